@@ -1,0 +1,49 @@
+"""GPU performance through matrix multiplication: predict, then measure.
+
+The four models need only the standard library. The rest loads on first use, so that importing
+gpuedu works in a browser and on a laptop with no GPU.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gpuedu.hardware import GPU, find_gpu
+from gpuedu.models.issue import issue
+from gpuedu.models.occupancy import occupancy
+from gpuedu.models.roofline import roofline
+from gpuedu.models.tiling import tiling
+
+if TYPE_CHECKING:
+    from gpuedu import lab
+    from gpuedu.kernels import gemm, kernel_names
+    from gpuedu.notebook import ask, explore
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "GPU",
+    "ask",
+    "explore",
+    "find_gpu",
+    "gemm",
+    "issue",
+    "kernel_names",
+    "lab",
+    "occupancy",
+    "roofline",
+    "tiling",
+]
+
+_HOMES = {"gemm": "kernels", "kernel_names": "kernels", "ask": "notebook", "explore": "notebook"}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "lab":
+        return import_module("gpuedu.lab")
+    if name in _HOMES:
+        return getattr(import_module(f"gpuedu.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'gpuedu' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,18 @@
+"""Architectures, GPUs and number types, as data."""
+
+from gpuedu.hardware.catalog import ARCHITECTURES, GPUS, find_gpu
+from gpuedu.hardware.dtypes import BYTES, find_dtype
+from gpuedu.hardware.specs import GPU, KIB, MIB, WARP, Architecture
+
+__all__ = [
+    "ARCHITECTURES",
+    "BYTES",
+    "GPU",
+    "GPUS",
+    "KIB",
+    "MIB",
+    "WARP",
+    "Architecture",
+    "find_dtype",
+    "find_gpu",
+]

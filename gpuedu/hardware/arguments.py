@@ -1,0 +1,48 @@
+"""Checks on what people pass in. Each failure names the argument and the rule."""
+
+import math
+import reprlib
+from collections.abc import Iterable
+from difflib import get_close_matches
+from numbers import Integral, Real
+
+LARGEST = 10**15  # far past any real size, and small enough that products of three fit a float
+LONGEST_NAME = 100
+
+
+def whole(name: str, value: object, low: int = 1, high: int = LARGEST, where: str = "") -> int:
+    """`value` as an int from `low` to `high`. NumPy's integers pass; 2.5, "8" and True do not."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise ValueError(f"{name} must be a whole number (an int), not {reprlib.repr(value)}")
+    number = int(value)
+    if abs(number) > LARGEST:
+        raise ValueError(f"{name} must be from {low:,} to {high:,}{where}")
+    if not low <= number <= high:
+        rule = f"at least {low:,}" if high == LARGEST else f"from {low:,} to {high:,}"
+        raise ValueError(f"{name} must be {rule}{where}, not {number:,}")
+    return number
+
+
+def positive(name: str, value: object) -> float:
+    """`value` as a finite float above zero."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < math.inf:
+        raise ValueError(f"{name} must be a number above zero, not {reprlib.repr(value)}")
+    return float(value)
+
+
+def pair(name: str, value: object) -> tuple[int, int]:
+    """`value` as (rows, columns)."""
+    if not isinstance(value, tuple | list) or len(value) != 2:
+        raise ValueError(
+            f"{name} must be (rows, columns), such as (256, 128), not {reprlib.repr(value)}"
+        )
+    return whole(f"{name} rows", value[0]), whole(f"{name} columns", value[1])
+
+
+def unknown(name: str, value: object, known: Iterable[str], advice: str = "") -> ValueError:
+    """The error for a name that is not among `known`, with the nearest ones."""
+    spelled = {option.lower(): option for option in known}
+    near = get_close_matches(str(value)[:LONGEST_NAME].lower(), spelled, cutoff=0.5)
+    guess = f" Did you mean {' or '.join(repr(spelled[word]) for word in near)}?" if near else ""
+    advice = advice or f"Choose from {', '.join(spelled.values())}."
+    return ValueError(f"Unknown {name} {reprlib.repr(value)}.{guess} {advice}")
