@@ -1,0 +1,21 @@
+"""What the chapters measure with: timing, checking, profiling, and experiments that replay."""
+
+from gpuedu.lab.apparatus import cp, device, matrices, memory
+from gpuedu.lab.checking import check
+from gpuedu.lab.experiments import experiment
+from gpuedu.lab.measurement import Measurement
+from gpuedu.lab.profiler import profile
+from gpuedu.lab.timing import tflops, time
+
+__all__ = [
+    "Measurement",
+    "check",
+    "cp",
+    "device",
+    "experiment",
+    "matrices",
+    "memory",
+    "profile",
+    "tflops",
+    "time",
+]

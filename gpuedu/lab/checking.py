@@ -1,0 +1,60 @@
+"""Is this really a @ b?"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from gpuedu.kernels.runtime import cupy
+
+ELEMENTS_AT_ONCE = 2**24  # rows are checked in bands, so that a big product fits a small GPU
+
+
+class WrongResult(AssertionError):
+    """A kernel's output is further from the truth than rounding can explain."""
+
+
+def check(c: Any, a: Any, b: Any) -> float:
+    """Compare every element of c with a @ b in float64. Takes CuPy or NumPy arrays.
+
+    Returns the largest error over the largest element. Raises `WrongResult` if any element is off
+    by more than rounding allows, or is NaN.
+    """
+    if a.ndim != 2 or b.ndim != 2 or a.shape[1] != len(b) or c.shape != (len(a), b.shape[1]):
+        raise ValueError(
+            f"check takes c, a, b with c = a @ b, and the shapes are {c.shape}, {a.shape}, {b.shape}"
+        )
+    if not c.size:
+        return 0.0
+    xp = np if isinstance(c, np.ndarray) else cupy()
+    b = b.astype(np.float64, copy=False)
+    column_norms = xp.sqrt((b * b).sum(axis=0))
+    band = max(1, ELEMENTS_AT_ONCE // max(b.shape))
+    wrong, first, worst, largest = 0, "", 0.0, 0.0
+    for top in range(0, len(a), band):
+        rows, got = a[top : top + band].astype(np.float64), c[top : top + band]
+        want = rows @ b
+        scale = xp.sqrt((rows * rows).sum(axis=1))[:, None] * column_norms
+        error = abs(got - want)
+        bad = ~(error <= _allowance(abs(want), scale, len(b), c.dtype))  # so that NaN is bad
+        if bad.any() and not first:
+            i, j = divmod(int(bad.argmax()), c.shape[1])
+            first = f"C[{top + i}, {j}] is {float(got[i, j]):.7g}, not {float(want[i, j]):.7g}"
+        wrong += int(bad.sum())
+        worst, largest = max(worst, float(error.max())), max(largest, float(abs(want).max()))
+    if wrong:
+        raise WrongResult(f"{wrong:,} of {c.size:,} elements are wrong. The first: {first}.")
+    return worst / largest if largest else 0.0
+
+
+def _allowance(size: Any, scale: Any, k: int, dtype: Any) -> Any:
+    """The error that rounding explains. `scale`, |row| × |column|, bounds every partial sum.
+
+    Storing the result rounds it once. Summing rounds K times, in float32 at least, and those
+    errors grow as a random walk.
+    """
+    stored = np.finfo(dtype)
+    summed = float(np.finfo(np.promote_types(dtype, np.float32)).eps)
+    root = math.sqrt(max(k, 1))
+    storing = 2 * float(stored.eps) * (size + scale / root) + float(stored.smallest_subnormal)
+    return storing + summed * (8 * scale + 4 * root * size)

@@ -1,0 +1,51 @@
+"""What an experiment can ask of the machine."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from gpuedu.hardware.arguments import unknown
+from gpuedu.kernels.compiler import nvrtc_version
+from gpuedu.kernels.runtime import Unavailable, current_device
+from gpuedu.kernels.sass import nvdisasm
+from gpuedu.lab.profiler import ncu
+
+_PROBES: dict[str, list[Callable[[], object]]] = {
+    "gpu": [current_device],
+    "profiler": [current_device, ncu],
+    "nvrtc": [nvrtc_version],
+    "nvdisasm": [nvrtc_version, nvdisasm],
+}
+_ARCHITECTURE = re.compile(r"sm_(\d+)(\d)")
+
+
+def parse(needs: str | Iterable[str]) -> tuple[str, ...]:
+    names = (needs,) if isinstance(needs, str) else tuple(needs)
+    for name in names:
+        if name not in _PROBES and not _ARCHITECTURE.fullmatch(name):
+            raise unknown("need", name, [*_PROBES, "sm_75", "sm_80", "sm_90"])
+    return names or ("gpu",)
+
+
+def on_gpu(needs: tuple[str, ...]) -> bool:
+    return not set(needs) <= {"nvrtc", "nvdisasm"}
+
+
+def require(needs: tuple[str, ...]) -> None:
+    """Raises `Unavailable` with the first need that this machine does not meet."""
+    for name in needs:
+        if match := _ARCHITECTURE.fullmatch(name):
+            device, cc = current_device(), ".".join(match.groups())
+            if float(device.cc) < float(cc):
+                raise Unavailable(
+                    f"This needs compute capability {cc}, and the {device.name} has {device.cc}."
+                )
+        for probe in _PROBES.get(name, []):
+            probe()
+
+
+def has_gpu() -> bool:
+    try:
+        require(("gpu",))
+    except Unavailable:
+        return False
+    return True

@@ -1,0 +1,28 @@
+"""The process that Nsight Compute starts and watches. See profiler.py."""
+
+import pickle
+import sys
+from pathlib import Path
+
+from gpuedu.kernels.runtime import cupy
+from gpuedu.lab.timing import hold
+
+
+def main(job: str, device: str) -> None:
+    cuda = cupy().cuda
+    cuda.Device(int(device)).use()
+    with Path(job).open("rb") as file:
+        runs = pickle.load(file)
+    for run in runs:
+        run()  # compiling and loading are not part of the profile
+    cuda.Device().synchronize()
+    cuda.profiler.start()
+    for run in runs:
+        hold(0)
+        run()
+    cuda.Device().synchronize()
+    cuda.profiler.stop()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,88 @@
+"""Nsight Compute's numbers for a few launches. It can only watch a process that it starts."""
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from gpuedu.kernels.runtime import Unavailable, cupy
+from gpuedu.kernels.sass import toolkit_program
+
+Launch = dict[str, Any]
+
+SEPARATOR = "gpuedu_hold"  # the kernel that profiled.py launches before each run
+NO_PERMISSION = "ERR_NVGPUCTRPERM"
+
+
+def ncu() -> str:
+    if program := toolkit_program("ncu"):
+        return program
+    raise Unavailable("This needs Nsight Compute (ncu), which comes with the CUDA toolkit.")
+
+
+def profile(
+    runs: Sequence[Callable[[], object]], sections: Sequence[str] = (), metrics: Sequence[str] = ()
+) -> list[list[Launch]]:
+    """For each of `runs`, the kernels that it launches, each as {metric's name: value}.
+
+    Values are in base units (bytes, nanoseconds), and "Kernel" is the kernel's name. The profiler
+    empties the caches before each launch and leaves the clocks alone.
+    """
+    if not sections and not metrics:
+        raise ValueError("profile needs sections, such as ['Occupancy'], or metrics")
+    options = [word for section in sections for word in ("--section", section)]
+    options += ["--metrics", ",".join(metrics)] if metrics else []
+    for run in runs:
+        run()  # a mistake shows here, with its own traceback
+    cuda = cupy().cuda
+    cuda.Device().synchronize()
+    with tempfile.TemporaryDirectory() as folder:
+        job, log = Path(folder, "runs.pickle"), Path(folder, "ncu.csv")
+        with job.open("wb") as file:
+            cloudpickle.dump(list(runs), file)
+        command = [ncu(), "--csv", "--print-units", "base", "--log-file", str(log), *options]
+        command += ["--profile-from-start", "off", "--clock-control", "none"]
+        command += [sys.executable, "-m", "gpuedu.lab.profiled", str(job), str(cuda.Device().id)]
+        # The child must import what this process can, and the C locale fixes the number format.
+        env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "LC_ALL": "C"}
+        done = subprocess.run(command, capture_output=True, text=True, env=env, check=False)
+        report = log.read_text(encoding="utf-8") if log.exists() else ""
+    said = report + done.stdout + done.stderr
+    if NO_PERMISSION in said:
+        raise Unavailable(
+            f"This needs the GPU's performance counters, and this machine keeps them for its "
+            f"administrator ({NO_PERMISSION})."
+        )
+    launches = read_report(report)
+    if done.returncode or len(launches) != len(runs):
+        raise RuntimeError(f"Nsight Compute failed:\n{said[-2000:]}")
+    return launches
+
+
+def read_report(report: str) -> list[list[Launch]]:
+    """The launches in ncu's CSV details page, split into runs at each separator kernel."""
+    launches: dict[str, Launch] = {}
+    for row in csv.DictReader(line for line in report.splitlines() if line.startswith('"')):
+        launch = launches.setdefault(row["ID"], {"Kernel": row["Kernel Name"]})
+        if row["Metric Name"]:
+            launch[row["Metric Name"]] = _value(row["Metric Value"])
+    runs: list[list[Launch]] = []
+    for launch in launches.values():
+        if launch["Kernel"] == SEPARATOR:
+            runs.append([])
+        else:
+            runs[-1].append(launch)
+    return runs
+
+
+def _value(text: str) -> object:
+    digits = text.replace(",", "")
+    if not digits.replace(".", "", 1).isdigit():
+        return text
+    return float(digits) if "." in digits else int(digits)
