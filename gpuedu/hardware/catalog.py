@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from importlib.resources import files
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
@@ -17,7 +17,7 @@ _CAPABILITY = re.compile(r"(?:sm|computecapability|compute|cc)?(\d{1,2})\.?(\d)[
 
 
 def _table(name: str) -> Any:
-    return json.loads((files("gpuedu.hardware") / name).read_bytes())
+    return json.loads(Path(__file__).with_name(name).read_bytes())
 
 
 def _key(name: str) -> str:
@@ -25,7 +25,7 @@ def _key(name: str) -> str:
 
 
 def _architecture(row: dict[str, Any]) -> Architecture:
-    return Architecture(**row | {"carveouts_kib": tuple(row["carveouts_kib"])})
+    return replace(Architecture(**row), carveouts_kib=tuple(row["carveouts_kib"]))
 
 
 def _gpu(row: dict[str, Any]) -> GPU:

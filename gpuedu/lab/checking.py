@@ -22,7 +22,7 @@ def check(c: Any, a: Any, b: Any) -> float:
     """
     if a.ndim != 2 or b.ndim != 2 or a.shape[1] != len(b) or c.shape != (len(a), b.shape[1]):
         raise ValueError(
-            f"check takes c, a, b with c = a @ b, and the shapes are {c.shape}, {a.shape}, {b.shape}"
+            f"check(c, a, b) needs c = a @ b, but the shapes are {c.shape}, {a.shape}, {b.shape}"
         )
     if not c.size:
         return 0.0

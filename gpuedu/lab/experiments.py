@@ -1,4 +1,4 @@
-"""`@experiment`: run on the GPU if there is one, else show what the same code gave on a real one."""
+"""`@experiment`: run on the GPU if there is one, else show what this code gave on a real one."""
 
 import inspect
 import json

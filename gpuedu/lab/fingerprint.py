@@ -79,7 +79,9 @@ class _Describer:
         named = {name: scope[name] for name in sorted(set(_globals(code))) if name in scope}
         enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
         defaults = [function.__defaults__, function.__kwdefaults__]
-        return _without_comments(inspect.getsource(code)) + self.describe([named, enclosed, defaults])
+        return _without_comments(inspect.getsource(code)) + self.describe(
+            [named, enclosed, defaults]
+        )
 
 
 def _globals(code: CodeType) -> Iterator[str]:

@@ -83,14 +83,15 @@ class Measurement:
         lines = [names, *([_text(row.get(name)) for name in names] for row in self.rows)]
         return [list(line) for line in zip(*lines, strict=True)] if self.sideways else lines
 
-    def _caption(self) -> str:
+    @property
+    def caption(self) -> str:
         return f"{self.label}. {self.note}".strip()
 
     def __repr__(self) -> str:
         cells = self._cells()
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         lines = ["  ".join(map(str.rjust, line, widths)) for line in cells]
-        return "\n".join([*lines, self._caption()])
+        return "\n".join([*lines, self.caption])
 
     def _repr_html_(self) -> str:
         head, *body = [[escape(cell) for cell in line] for line in self._cells()] or [[]]
@@ -98,7 +99,7 @@ class Measurement:
         lines = "".join(f"<tr>{''.join(f'<td>{c}</td>' for c in line)}</tr>" for line in body)
         return (
             f'<div class="gpuedu-table"><table><thead><tr>{heading}</tr></thead>'
-            f"<tbody>{lines}</tbody></table><p><small>{escape(self._caption())}</small></p></div>"
+            f"<tbody>{lines}</tbody></table><p><small>{escape(self.caption)}</small></p></div>"
         )
 
 

@@ -49,7 +49,7 @@ def record(path: Path, on_cell: Callable[[int, int], object]) -> Recorded:
     """Run a notebook on the GPU, and replace its recording only if every cell succeeds."""
     with tempfile.TemporaryDirectory() as folder:
         execute(path, {MODE: "auto", CAPTURE: folder}, on_cell)
-        captured = [(file, *recording.read(file)) for file in sorted(Path(folder).iterdir())]
+        captured = [(file, recording.read(file)[0]) for file in sorted(Path(folder).iterdir())]
     if not captured:
         raise ValueError(f"{path} runs no experiment, so there is nothing to record")
     target = recording.FOLDER / f"{path.stem}.json"

@@ -73,7 +73,8 @@ def read(path: Path) -> list[Run]:
 def _run(stored: dict[str, Any]) -> Run:
     device = stored["origin"]["device"]
     origin = Origin(**stored["origin"] | {"device": device and DeviceReport(**device)})
-    return Run(**stored | {"origin": origin, "rows": [dict(row) for row in stored["rows"]]})
+    rows = [dict(row) for row in stored["rows"]]
+    return Run(stored["experiment"], stored["fingerprint"], dict(stored["kernels"]), origin, rows)
 
 
 def write(path: Path, runs: Iterable[Run]) -> None:

@@ -1,0 +1,27 @@
+title: GPU performance, predicted and measured
+author: the gpuedu authors
+only_build_toc_files: false
+execute:
+  execute_notebooks: "off"  # `make outputs` refreshes the committed outputs
+parse:
+  myst_enable_extensions: [colon_fence, dollarmath]
+html:
+  home_page_in_navbar: true
+  use_multitoc_numbering: false
+sphinx:
+  extra_extensions: [gpuedu.site]
+  config:
+    include_patterns: ["chapters/*.md", "chapters/*.ipynb"]
+    html_title: gpuedu
+    html_show_copyright: false
+    myst_heading_anchors: 2
+    nb_code_prompt_show: "Show the code"
+    nb_code_prompt_hide: "Hide the code"
+    html_theme_options:
+      navbar_persistent: []  # or there are two search boxes
+      use_fullscreen_button: false
+      # Any launch button needs the project's public address, and it has none.
+      launch_buttons: {}
+      repository_url: ""
+      logo:
+        text: gpuedu

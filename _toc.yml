@@ -1,0 +1,16 @@
+format: jb-book
+root: chapters/index
+parts:
+  - caption: How work lands on a GPU
+    chapters:
+      - file: chapters/01-threads-blocks-sms
+      - file: chapters/02-tiles-are-not-threads
+      - file: chapters/03-tile-and-wave-quantization
+      - file: chapters/04-what-limits-occupancy
+  - caption: What limits speed
+    chapters:
+      - file: chapters/05-how-warps-issue
+      - file: chapters/06-intensity-and-the-roofline
+  - caption: Reference
+    chapters:
+      - file: chapters/gpu-table

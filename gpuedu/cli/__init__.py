@@ -1,0 +1,18 @@
+"""The `gpuedu` command."""
+
+import typer
+
+from gpuedu.cli import doctor, models, record
+
+app = typer.Typer(
+    help="GPU performance through matrix multiplication: predict, then measure.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("occupancy")(models.occupancy_command)
+app.command("tiles")(models.tiles_command)
+app.command("roofline")(models.roofline_command)
+app.command("doctor")(doctor.doctor_command)
+app.command("record")(record.record_command)

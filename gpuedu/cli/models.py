@@ -1,0 +1,92 @@
+"""`gpuedu occupancy`, `gpuedu tiles` and `gpuedu roofline`."""
+
+import math
+import re
+from typing import Annotated
+
+import typer
+from typer import Option
+
+import gpuedu
+from gpuedu import GPU, find_gpu, occupancy, roofline, tiling
+from gpuedu.cli.reporting import AsJson, print_json, refusals
+from gpuedu.models.explained import Explained
+
+Gpu = Annotated[
+    str, Option(help="A card (A100), an architecture (sm_86, 8.6), or 'live' for this machine's.")
+]
+M = Annotated[int, Option("--m", "-m", help="Rows of A and of C.")]
+N = Annotated[int, Option("--n", "-n", help="Columns of B and of C.")]
+K = Annotated[int, Option("--k", "-k", help="Columns of A and rows of B.")]
+Sms = Annotated[int | None, Option(help="The SM count, if not the card's own.")]
+
+
+def occupancy_command(
+    gpu: Gpu,
+    threads: Annotated[int, Option(help="Threads per block.")],
+    registers: Annotated[int, Option(help="Registers per thread.")],
+    shared: Annotated[int, Option(help="Static plus dynamic shared bytes per block.")] = 0,
+    barriers: Annotated[int, Option(help="Barriers per block.")] = 1,
+    carveout: Annotated[int | None, Option(help="Bytes; the largest if left out.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """How many blocks fit on an SM, and what limits them."""
+    with refusals():
+        result = occupancy(_card(gpu), threads, registers, shared, barriers, carveout)
+    limits = {name: None if n == math.inf else n for name, n in result.limits.items()}
+    names = "threads registers shared barriers carveout blocks warps fraction limiters"
+    _show(result, as_json, names, limits=limits)
+
+
+def tiles_command(
+    gpu: Gpu,
+    m: M,
+    n: N,
+    k: K,
+    tile: Annotated[str, Option(help="Rows x columns of a block's tile.")] = "256x128",
+    blocks_per_sm: Annotated[int, Option(help="Blocks that an SM holds at once.")] = 1,
+    sms: Sms = None,
+    as_json: AsJson = False,
+) -> None:
+    """Tiles and waves of a matrix product, and the work lost to rounding."""
+    with refusals():
+        result = tiling(find_gpu(_card(gpu), sms=sms), m, n, k, _tile(tile), blocks_per_sm)
+    _show(result, as_json, "m n k tile blocks_per_sm tiles waves tile_efficiency wave_efficiency")
+
+
+def roofline_command(
+    gpu: Gpu,
+    m: M,
+    n: N,
+    k: K,
+    dtype: Annotated[str, Option(help="fp16, bf16, tf32, fp32 or fp64.")] = "fp16",
+    bandwidth: Annotated[float | None, Option(help="GB/s, if not the card's own.")] = None,
+    peak: Annotated[float | None, Option(help="TFLOP/s, if not the card's own.")] = None,
+    sms: Sms = None,
+    as_json: AsJson = False,
+) -> None:
+    """Whether memory or arithmetic bounds a matrix product, and its least time."""
+    with refusals():
+        peaks = None if peak is None else {dtype: peak}
+        card = find_gpu(_card(gpu), sms=sms, bandwidth=bandwidth, peaks=peaks)
+        result = roofline(card, m, n, k, dtype)
+    _show(result, as_json, "m n k dtype flops bytes intensity ridge bound seconds")
+
+
+def _card(name: str) -> GPU:
+    return gpuedu.lab.device() if name.strip().lower() == "live" else find_gpu(name)
+
+
+def _tile(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×,]\s*(\d{1,9})\s*", text)
+    if not match:
+        raise ValueError(f"--tile must be rows x columns, such as 256x128, not {text[:40]!r}")
+    return int(match[1]), int(match[2])
+
+
+def _show(result: Explained, as_json: bool, names: str, **more: object) -> None:
+    if as_json:
+        figures = {name: getattr(result, name) for name in ["gpu", *names.split()]}
+        print_json(figures | {"gpu": str(figures["gpu"])} | more)
+    else:
+        typer.echo(result)

@@ -1,0 +1,51 @@
+"""`gpuedu record`: run chapters on this GPU and keep what their experiments return."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from gpuedu.cli.reporting import refusals
+from gpuedu.kernels.runtime import current_device
+from gpuedu.models.explained import count
+
+Notebooks = Annotated[
+    list[Path] | None,
+    typer.Argument(help="Notebooks to run; chapters/*.ipynb if none.", exists=True, dir_okay=False),
+]
+
+
+def record_command(notebooks: Notebooks = None) -> None:
+    """Refresh the recordings by running notebooks on this machine's GPU."""
+    with refusals():
+        device = current_device()
+        paths = notebooks or sorted(Path("chapters").glob("*.ipynb"))
+        if not paths:
+            raise ValueError("there is no chapters/*.ipynb here: name the notebooks to record")
+        typer.echo(f"Recording {count(len(paths), 'notebook')} on {device.name}")
+        for path in paths:
+            _record(path)
+
+
+def _record(path: Path) -> None:
+    # Imported here because nbclient is slow to load, and the other commands should be quick.
+    from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+
+    from gpuedu.lab.recorder import record
+
+    name = TextColumn("{task.description}", markup=False)
+    columns = name, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    try:
+        with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+            task = progress.add_task(path.name)
+            done = record(
+                path, lambda cell, cells: progress.update(task, completed=cell, total=cells)
+            )
+    except (CellExecutionError, CellTimeoutError, DeadKernelError) as failure:
+        typer.echo(f"{failure}\nError: {path} failed, so its recording is unchanged.", err=True)
+        raise typer.Exit(1) from None
+    typer.echo(f"{path.name}: {count(done.measured, 'experiment')} → {done.path}")
+    if done.kept:
+        typer.echo(f"  This machine cannot run {', '.join(done.kept)}; the old runs were kept.")

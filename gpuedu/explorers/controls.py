@@ -1,0 +1,97 @@
+"""The three kinds of control. A host shows them as its own native inputs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gpuedu.hardware import GPU, GPUS, find_dtype, find_gpu
+from gpuedu.hardware.arguments import pair, whole
+
+
+@dataclass(frozen=True)
+class Slider:
+    """Whole numbers, evenly spaced."""
+
+    name: str
+    label: str
+    value: int
+    low: int
+    high: int
+    step: int = 1
+
+    def starting_at(self, value: object) -> "Slider":
+        """A start between two stops makes every whole number a stop."""
+        least = min(self.low, 1)
+        number = whole(self.name, value, least, self.high, " in this explorer")
+        if number in range(self.low, self.high + 1, self.step):
+            return replace(self, value=number)
+        return replace(self, value=number, low=least, step=1)
+
+    def from_input(self, text: str) -> int:
+        return int(text)
+
+
+@dataclass(frozen=True)
+class Steps:
+    """A slider over a list of whole numbers, such as the powers of two. Its input is an index."""
+
+    name: str
+    label: str
+    value: int
+    values: tuple[int, ...]
+    show: Callable[[int], str] = "{:,}".format
+
+    def starting_at(self, value: object) -> "Steps":
+        number = whole(self.name, value)
+        return replace(self, value=number, values=tuple(sorted({*self.values, number})))
+
+    def from_input(self, text: str) -> int:
+        return self.values[int(text)]
+
+
+@dataclass(frozen=True)
+class Menu:
+    """A choice. `parse` turns what a caller passes into a value, and the input is its `str`."""
+
+    name: str
+    label: str
+    value: Any
+    values: tuple[Any, ...]
+    parse: Callable[[Any], Any]
+    show: Callable[[Any], str] = str
+
+    def starting_at(self, value: object) -> "Menu":
+        chosen = self.parse(value)
+        by_name = {str(option): option for option in (*self.values, chosen)}
+        return replace(self, value=chosen, values=tuple(by_name.values()))
+
+    def from_input(self, text: str) -> Any:
+        return {str(option): option for option in self.values}[text]
+
+
+Control = Slider | Steps | Menu
+
+
+def powers_of_two(low: int, high: int) -> tuple[int, ...]:
+    return tuple(2**power for power in range(low.bit_length() - 1, high.bit_length()))
+
+
+def gpu_menu(default: str = "H100", *others: str) -> Menu:
+    def show(gpu: GPU) -> str:
+        return f"{gpu.name if gpu.sms else gpu.arch.name} · {gpu.arch.cc}"
+
+    cards = (*map(find_gpu, others), *GPUS.values())
+    return Menu("gpu", "GPU", find_gpu(default), cards, find_gpu, show)
+
+
+def dtype_menu(default: str, *values: str) -> Menu:
+    return Menu("dtype", "Type", default, values, find_dtype, str.upper)
+
+
+def tile_menu(default: tuple[int, int] = (256, 128)) -> Menu:
+    def parse(tile: object) -> tuple[int, int]:
+        rows, columns = pair("tile", tile)
+        return whole("tile rows", rows, 16, 512), whole("tile columns", columns, 16, 512)
+
+    tiles = (32, 32), (64, 64), (128, 64), (128, 128), (128, 256), (256, 128), (256, 256)
+    return Menu("tile", "Block tile", default, tiles, parse, lambda tile: "{}×{}".format(*tile))

@@ -1,0 +1,55 @@
+"""A GPU's roofline, with a matrix product placed on it."""
+
+from gpuedu.explorers.chart import LEFT, Chart, decades
+from gpuedu.explorers.controls import Steps, dtype_menu, gpu_menu, powers_of_two
+from gpuedu.explorers.explorer import Explorer
+from gpuedu.explorers.picture import ORANGE, Picture
+from gpuedu.hardware import BYTES, GPU
+from gpuedu.models.explained import figure, scaled
+from gpuedu.models.roofline import roofline
+from gpuedu.models.traffic import tiled
+
+INTENSITIES = 0.05, 20_000
+SPEEDS = 0.01, 10_000  # TFLOP/s, the same for every GPU so that a change of GPU shows
+SIZES = powers_of_two(1, 32768)
+
+
+def draw(gpu: GPU, dtype: str, m: int, n: int, k: int) -> tuple[Picture, str]:
+    model = roofline(gpu, m, n, k, dtype)
+    peak, slope = model.peak / 1e12, model.bandwidth / 1e12
+    picture = Picture(height=352)
+    picture.heading(14, "TFLOP/s", f"{scaled(model.bandwidth, 'B/s')}, {figure(peak)} TFLOP/s")
+    chart = Chart(picture, 30, 230, INTENSITIES, SPEEDS, log=True)
+    chart.axes(decades(-1, 4), decades(-2, 4))
+    chart.x_label("Intensity, FLOP per byte")
+    start = max(INTENSITIES[0], SPEEDS[0] / slope)
+    chart.curve([(start, start * slope), (model.ridge, peak), (INTENSITIES[1], peak)])
+
+    x, y = chart.at(model.ridge, peak)
+    picture.line((x, y), chart.at(model.ridge, SPEEDS[0]), opacity=0.5, dashed=True)
+    picture.text(x, y - 10, f"ridge {figure(model.ridge)}", "middle", size=12)
+
+    no_reuse = model.flops / tiled(m, n, k, (1, 1), dtype)
+    for line, (intensity, label) in enumerate(
+        [(model.intensity, "Each matrix moved once"), (no_reuse, "No reuse")]
+    ):
+        speed, row = min(peak, intensity * slope), 318 + 22 * line
+        picture.dot(*chart.at(intensity, speed), ORANGE, hollow=bool(line))
+        picture.dot(LEFT / 5, row - 4, ORANGE, hollow=bool(line))
+        picture.text(LEFT / 5, row, label, size=12, nudge=11)
+        picture.text(100, row, f"{figure(speed)} TFLOP/s", "end", size=12)
+    return picture, model.sentence()
+
+
+EXPLORER = Explorer(
+    "roofline",
+    "The roofline",
+    (
+        gpu_menu(),
+        dtype_menu("fp16", *BYTES),
+        Steps("m", "M", 128, SIZES),
+        Steps("n", "N", 8192, SIZES),
+        Steps("k", "K", 8192, SIZES),
+    ),
+    draw,
+)

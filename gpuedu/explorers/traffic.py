@@ -1,0 +1,62 @@
+"""Memory traffic of a square product against its tile, and the floor that the chip's size sets."""
+
+from math import isqrt
+
+from gpuedu.explorers.chart import RIGHT, Chart, decades, numbered
+from gpuedu.explorers.controls import Steps, dtype_menu, powers_of_two
+from gpuedu.explorers.explorer import Explorer
+from gpuedu.explorers.picture import BLUE, GREEN, HATCH, Picture
+from gpuedu.hardware import BYTES, KIB, MIB
+from gpuedu.models.explained import figure, scaled
+from gpuedu.models.traffic import compulsory, lower_bound, tiled
+
+TILES = powers_of_two(1, 32768)
+TOP, HEIGHT = 30, 200
+
+
+def draw(n: int, tile: int, on_chip: int, dtype: str) -> tuple[Picture, str]:
+    least = compulsory(n, n, n, dtype)
+    floor = lower_bound(n, n, n, on_chip, dtype) / least
+    largest = max(isqrt(on_chip // BYTES[dtype]), 1)
+
+    def excess(side: int) -> float:
+        return tiled(n, n, n, (side, side), dtype) / least
+
+    picture = Picture(height=TOP + HEIGHT + 84)
+    picture.heading(14, "Traffic ÷ minimum", f"minimum {scaled(least, 'B')}")
+    chart = Chart(picture, TOP, HEIGHT, (1, TILES[-1]), (0.5, 100_000), log=True)
+    edge, _ = chart.at(largest, 1)
+    picture.box(edge, TOP, RIGHT - edge, HEIGHT, HATCH, 0.45)
+    chart.axes(numbered([1, 16, 256, 4096]), decades(0, 5))
+    chart.x_label("Side of the tile")
+    chart.curve([(1, floor), (TILES[-1], floor)], GREEN, dashed=True)
+    chart.curve((side, excess(side)) for side in sorted({*TILES, tile}))
+    picture.dot(*chart.at(tile, excess(tile)))
+    picture.key(
+        TOP + HEIGHT + 56, (BLUE, 1, "traffic of a tile"), (GREEN, 1, "lower bound (dashed)")
+    )
+    picture.key(TOP + HEIGHT + 76, (HATCH, 1, f"does not fit in {_size(on_chip)}"))
+
+    fits = "" if tile <= largest else f", but no tile past {largest:,} fits on chip"
+    return picture, (
+        f"A {tile:,}×{tile:,} tile moves {scaled(excess(tile) * least, 'B')}, which is "
+        f"{figure(excess(tile))}× the minimum{fits}. With {_size(on_chip)} on chip, the lower "
+        f"bound is {figure(floor)}× the minimum."
+    )
+
+
+def _size(size: int) -> str:
+    return f"{figure(size / MIB)} MiB" if size >= MIB else f"{figure(size / KIB)} KiB"
+
+
+EXPLORER = Explorer(
+    "traffic",
+    "Traffic against tile and on-chip memory",
+    (
+        Steps("n", "M = N = K", 8192, powers_of_two(256, 131072)),
+        Steps("tile", "Side of the tile", 128, TILES),
+        Steps("on_chip", "On-chip memory", 64 * MIB, powers_of_two(64 * KIB, 256 * MIB), _size),
+        dtype_menu("fp16", "fp16", "fp32", "fp64"),
+    ),
+    draw,
+)

@@ -1,0 +1,17 @@
+"""The chapters' predictions and exercises. Their answers are computed by the models."""
+
+from gpuedu.hardware.arguments import unknown
+from gpuedu.questions import blocks, issue, occupancy, quantization, roofline, tiles
+from gpuedu.questions.question import Question
+
+QUESTIONS: dict[str, Question] = {
+    name: question
+    for chapter in (blocks, tiles, quantization, occupancy, issue, roofline)
+    for name, question in chapter.QUESTIONS.items()
+}
+
+
+def find_question(name: str) -> Question:
+    if not isinstance(name, str) or name not in QUESTIONS:
+        raise unknown("question", name, QUESTIONS)
+    return QUESTIONS[name]

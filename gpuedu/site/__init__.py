@@ -1,0 +1,40 @@
+"""The Sphinx extension that makes the book's widgets live on a static site."""
+
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+from gpuedu import __version__
+from gpuedu.site import assets, directives, outputs
+
+STATIC = Path(__file__).parent / "static"
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.connect("config-inited", _configure)
+    app.connect("builder-inited", assets.install)
+    app.connect("source-read", _swap_outputs)
+    app.connect("html-page-context", _drop_thebe, priority=900)
+    for name, directive in directives.DIRECTIVES.items():
+        app.add_directive(name, directive)
+    app.add_css_file("gpuedu.css")
+    return {"version": __version__, "parallel_read_safe": True}
+
+
+def _configure(_app: Sphinx, config: Config) -> None:
+    config.html_static_path.append(str(STATIC))
+    config.html_favicon = str(STATIC / "favicon.svg")
+
+
+def _swap_outputs(app: Sphinx, docname: str, source: list[str]) -> None:
+    if str(app.env.doc2path(docname)).endswith(".ipynb"):
+        source[0] = outputs.for_site(source[0])
+
+
+def _drop_thebe(_app: Sphinx, _page: str, _template: str, context: dict[str, Any], _: Any) -> None:
+    """Jupyter Book always loads sphinx-thebe, whose script throws where it is not used."""
+    for kind in ("script_files", "css_files"):
+        files = context.get(kind, [])
+        files[:] = [file for file in files if "thebe" not in repr(vars(file)).lower()]

@@ -1,0 +1,92 @@
+"""What the pages load besides themselves: Pyodide, MathJax, and the models as a zip file."""
+
+import shutil
+import subprocess
+import tarfile
+import tempfile
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.errors import ExtensionError
+
+PACKAGE = Path(__file__).parent.parent
+BROWSER_FOLDERS = "hardware", "models", "questions", "explorers"
+
+
+@dataclass(frozen=True)
+class Library:
+    name: str
+    version: str
+    files: tuple[str, ...]  # the first is the one that a page loads
+    notice: str
+
+    @property
+    def folder(self) -> str:
+        return f"{self.name}-{self.version}"
+
+
+PYODIDE = Library(
+    "pyodide",
+    "0.29.5",
+    ("pyodide.js", "pyodide.asm.js", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"),
+    "Pyodide is under the Mozilla Public License 2.0, https://mozilla.org/MPL/2.0/. Its source is "
+    "at https://github.com/pyodide/pyodide. It contains CPython, which is under the Python "
+    "Software Foundation License, https://docs.python.org/3/license.html.",
+)
+MATHJAX = Library(
+    "mathjax",
+    "3.2.2",
+    ("es5/tex-svg-full.js", "LICENSE"),
+    "MathJax is under the Apache License 2.0, which is in the file LICENSE.",
+)
+
+
+def install(app: Sphinx) -> None:
+    if app.builder.format != "html":
+        return
+    static = Path(app.outdir, "_static")
+    static.mkdir(parents=True, exist_ok=True)
+    zip_models(static / "gpuedu.zip")
+    pyodide, mathjax = locate(static, cache=Path(app.outdir).parent / "vendor")
+    app.config.mathjax_path = mathjax
+    app.add_js_file("gpuedu.js", 500, "defer", **{"data-pyodide": pyodide})
+
+
+def zip_models(target: Path) -> None:
+    files = [file for name in BROWSER_FOLDERS for file in sorted((PACKAGE / name).glob("*.*"))]
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
+        for file in [PACKAGE / "__init__.py", *files]:
+            archive.write(file, file.relative_to(PACKAGE.parent))
+
+
+def locate(static: Path, cache: Path) -> list[str]:
+    """The addresses of Pyodide and MathJax: in `static` if npm can fetch them, else on jsDelivr."""
+    libraries = PYODIDE, MATHJAX
+    missing = [library for library in libraries if not (cache / library.folder).exists()]
+    if missing and not shutil.which("npm"):
+        print("npm is not installed, so the site will load Pyodide and MathJax from jsDelivr.")
+        return [
+            f"https://cdn.jsdelivr.net/npm/{x.name}@{x.version}/{x.files[0]}" for x in libraries
+        ]
+    for library in missing:
+        _fetch(library, cache)
+    for library in libraries:
+        shutil.copytree(cache / library.folder, static / library.folder, dirs_exist_ok=True)
+    return [f"{library.folder}/{library.files[0]}" for library in libraries]
+
+
+def _fetch(library: Library, cache: Path) -> None:
+    cache.mkdir(parents=True, exist_ok=True)
+    wanted = f"{library.name}@{library.version}"
+    with tempfile.TemporaryDirectory(dir=cache) as scratch:
+        command = [shutil.which("npm") or "npm", "pack", "--loglevel=error", wanted]
+        done = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise ExtensionError(f"npm could not fetch {wanted}:\n{done.stderr}")
+        with tarfile.open(Path(scratch, f"{library.folder}.tgz")) as archive:
+            members = [archive.getmember(f"package/{name}") for name in library.files]
+            archive.extractall(scratch, members, filter="data")
+        Path(scratch, "package", "NOTICE").write_text(library.notice + "\n", encoding="utf-8")
+        Path(scratch, "package").rename(cache / library.folder)  # whole, or not there at all

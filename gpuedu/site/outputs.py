@@ -1,0 +1,33 @@
+"""A notebook's outputs, as the site shows them."""
+
+import json
+from html import escape
+from typing import Any
+
+from gpuedu.explorers import find_explorer
+from gpuedu.notebook.bundle import SPEC, SVG
+from gpuedu.notebook.plots import INK, PAPER
+from gpuedu.site.forms import explorer_form, question_form
+
+
+def for_site(source: str) -> str:
+    """The notebook's JSON, with each explorer, question and plot swapped for HTML."""
+    notebook = json.loads(source)
+    for cell in notebook["cells"]:
+        for output in cell.get("outputs", []):
+            if SPEC in output.get("data", {}):
+                output["data"] = {"text/html": _html(output["data"])}
+    return json.dumps(notebook)
+
+
+def _html(data: dict[str, Any]) -> str:
+    spec = data[SPEC]
+    if "explorer" in spec:
+        return explorer_form(find_explorer(spec["explorer"], **spec["start"]))
+    if "question" in spec:
+        return question_form(spec["question"])
+    svg = "".join(data[SVG])
+    svg = (
+        svg[svg.index("<svg") :].replace(INK, "currentColor").replace(PAPER, "var(--gpuedu-paper)")
+    )
+    return f'<div class="gpuedu-plot" role="img" aria-label="{escape(spec["plot"])}">{svg}</div>'
