@@ -6,7 +6,6 @@ execute:
 parse:
   myst_enable_extensions: [colon_fence, dollarmath]
 html:
-  home_page_in_navbar: true
   use_multitoc_numbering: false
 sphinx:
   extra_extensions: [gpuedu.site]
@@ -14,6 +13,8 @@ sphinx:
     include_patterns: ["chapters/*.md", "chapters/*.ipynb"]
     html_title: gpuedu
     html_show_copyright: false
+    html_context:
+      default_mode: auto
     myst_heading_anchors: 2
     nb_code_prompt_show: "Show the code"
     nb_code_prompt_hide: "Hide the code"

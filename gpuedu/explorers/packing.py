@@ -18,9 +18,7 @@ def draw(gpu: GPU, threads: int, grid: int) -> tuple[Picture, str]:
     picture = Picture()
     y = _warp_slots(picture, fit)
     y = _block_slots(picture, fit, y + 22)
-    picture.key(
-        y + 22, (BLUE, 0.55, "block's threads"), (HATCH, 1, "idle lanes"), (INK, 0.1, "empty")
-    )
+    picture.key(y + 22, (BLUE, 0.55, "threads"), (HATCH, 1, "idle lanes"), (INK, 0.1, "empty"))
     picture.height = y + 30
 
     held = fit.blocks * threads

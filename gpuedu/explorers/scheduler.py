@@ -12,7 +12,7 @@ from gpuedu.models.pipes import SCHEDULERS
 from gpuedu.models.scheduler import Clock, simulate, steady_rate
 
 CLOCKS = 36
-LEFT, TOP, ROW = 20, 40, 18
+LEFT, TOP, ROW = 22, 40, 20
 CELL = (99 - LEFT) / CLOCKS
 COLOURS = {"FP32": BLUE, "FP64": PURPLE, "IMAD": GREEN, "ALU": ORANGE, "SFU": RED}
 MIXES = (
@@ -55,13 +55,13 @@ def _warps(picture: Picture, clocks: list[Clock]) -> float:
     warps = len(clocks[0].waiting)
     for warp in range(warps):
         y = TOP + warp * ROW
-        picture.text(0, y + 11, f"warp {warp}", size=12)
+        picture.text(0, y + 13, f"warp {warp}", size=12)
         for tick, clock in enumerate(clocks):
             x = LEFT + tick * CELL
             if clock.issued and clock.issued[0] == warp:
                 picture.box(x, y, CELL - 0.3, ROW - 3, COLOURS[clock.issued[1].pipe])
             elif clock.waiting[warp]:
-                picture.box(x, y + 6, CELL - 0.3, 3, opacity=0.35)
+                picture.box(x, y + 7, CELL - 0.3, 3, opacity=0.35)
             else:
                 picture.box(x, y, CELL - 0.3, ROW - 3, opacity=0.08)
     return TOP + warps * ROW
@@ -69,7 +69,7 @@ def _warps(picture: Picture, clocks: list[Clock]) -> float:
 
 def _pipes(picture: Picture, model: Issue, clocks: list[Clock], y: float) -> float:
     for pipe in model.utilisation:
-        picture.text(0, y + 11, f"{pipe} pipe", size=12, bold=True)
+        picture.text(0, y + 13, f"{pipe} pipe", size=12)
         picture.line((LEFT, y + ROW - 3), (LEFT + CLOCKS * CELL, y + ROW - 3), opacity=0.3)
         for tick, clock in enumerate(clocks):
             if clock.issued and clock.issued[1].pipe == pipe:

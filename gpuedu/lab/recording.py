@@ -80,6 +80,7 @@ def _run(stored: dict[str, Any]) -> Run:
 def write(path: Path, runs: Iterable[Run]) -> None:
     """Replace `path` in one step, so that a failure leaves the old recording whole."""
     text = json.dumps({"format": FORMAT, "runs": [asdict(run) for run in runs]}, indent=1)
+    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(".partial")
     draft.write_text(text + "\n", encoding="utf-8")
     draft.replace(path)

@@ -19,6 +19,7 @@ from gpuedu.notebook.bundle import SPEC, SVG
 INK, PAPER = "#222222", "#fffffe"  # the site swaps these two for its theme's colours
 COLOURS = BLUE, ORANGE, GREEN, PURPLE, RED
 MARKERS = "osD^v"
+DASHES = "-", "--", ":"
 SIZE = 5.0, 3.6  # inches: small, so that the text is still readable on a phone
 
 STYLE: Any = {
@@ -71,11 +72,12 @@ def plot(
     steps: bool = False,
     log: bool = False,
     ylabel: str = "",
+    title: str = "",
 ) -> Plot:
     """Columns `y` as marks and columns `predicted` as lines, coloured by column `by`."""
     measured, lines = _names(y), _names(predicted)
     ylabel = ylabel or measured[0]
-    with _axes(data) as (drawing, axes):
+    with _axes(data, title) as (drawing, axes):
         groups = _groups(data, by)
         for number, (group, rows) in enumerate(groups.items()):
             for index, column in enumerate(measured, start=number * len(measured)):
@@ -88,7 +90,7 @@ def plot(
                     label=label,
                     zorder=3,
                 )
-            for column, dashes in zip(lines, ["-", "--", ":"], strict=False):
+            for column, dashes in zip(lines, DASHES, strict=False):
                 points = sorted(zip(rows[x], rows[column], strict=True))
                 axes.plot(
                     *zip(*points, strict=True),
@@ -96,8 +98,9 @@ def plot(
                     color=COLOURS[number % 5] if by else INK,
                     linewidth=1.2,
                     drawstyle="steps-pre" if steps else "default",
-                    label=column if number == len(groups) - 1 else None,
                 )
+        for column, dashes in zip(lines, DASHES, strict=False):
+            axes.plot([], [], dashes, color=INK, linewidth=1.2, label=column)  # for the legend
         axes.set(xlabel=x, ylabel=ylabel)
         if log:
             axes.set(xscale="log", yscale="log")
@@ -110,7 +113,7 @@ def plot(
     beside = f", with lines for {' and '.join(lines)}" if lines else ""
     return Plot(
         drawing,
-        f"Plot of {ylabel} against {x}{beside}. The measurements run from {figure(min(values))} "
+        f"{title or 'Plot'}: {ylabel} against {x}{beside}. The measurements run from {figure(min(values))} "
         f"to {figure(max(values))}. {data.label}.",
     )
 
@@ -123,12 +126,13 @@ def bars(
     by: str | None = None,
     predicted: str | None = None,
     note: str | None = None,
+    title: str = "",
 ) -> Plot:
     """A bar of length `y` for each `x`, labelled with column `note`; `predicted` is a tick."""
     names, said = list(dict.fromkeys(data[x])), []
     groups = _groups(data, by)
     thickness = 0.8 / len(groups)
-    with _axes(data) as (drawing, axes):
+    with _axes(data, title) as (drawing, axes):
         for number, (group, rows) in enumerate(groups.items()):
             places = [names.index(name) - 0.4 + (number + 0.5) * thickness for name in rows[x]]
             labels = [figure(row[y]) + (f" ({row[note]})" if note else "") for row in rows]
@@ -141,7 +145,7 @@ def bars(
                     places,
                     "|",
                     color=INK,
-                    markersize=20,
+                    markersize=13,
                     markeredgewidth=2,
                     label=predicted,
                 )
@@ -155,16 +159,17 @@ def bars(
         axes.set(xlabel=y, xlim=(0, axes.get_xlim()[1] * (1.3 if note else 1.08)))
         axes.invert_yaxis()
         axes.grid(axis="y", visible=False)
-    return Plot(drawing, f"Bars of {y}. {'; '.join(said)}. {data.label}.")
+    return Plot(drawing, f"{title or 'Bars'}: {y}. {'; '.join(said)}. {data.label}.")
 
 
 @contextmanager
-def _axes(data: Measurement) -> Iterator[tuple[Figure, Axes]]:
+def _axes(data: Measurement, title: str) -> Iterator[tuple[Figure, Axes]]:
     if not data.rows:
         raise ValueError("there are no rows to plot")
     with matplotlib.rc_context(STYLE):
         drawing = Figure(figsize=SIZE, layout="constrained")
         axes = drawing.subplots()
+        axes.set_title(title, loc="left", fontsize=10.5, fontweight="bold")
         yield drawing, axes
         entries = len(axes.get_legend_handles_labels()[1])
         if entries > 1:

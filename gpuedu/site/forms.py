@@ -40,9 +40,16 @@ def _control(control: Control) -> str:
             for value in control.values
         )
         return f'<label><span>{label}</span><select name="{name}">{options}</select></label>'
+    # A thumb cannot land on one stop in hundreds, so each slider has buttons that move it by one.
+    less, more = (
+        f'<button type="button" data-nudge="{by}" tabindex="-1" aria-label="{label}: {word}">'
+        f"{sign}</button>"
+        for by, word, sign in ((-1, "less", "−"), (1, "more", "+"))
+    )
     return (
-        f'<label><span>{label} <b aria-hidden="true">{reading}</b></span>'
-        f'<input type="range" name="{name}" {span} value="{at}" aria-valuetext="{reading}"></label>'
+        f'<div class="gpuedu-slider"><span aria-hidden="true">{label} <b>{reading}</b></span>{less}'
+        f'<input type="range" name="{name}" {span} value="{at}" aria-label="{label}" '
+        f'aria-valuetext="{reading}">{more}</div>'
     )
 
 

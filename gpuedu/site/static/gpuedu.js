@@ -80,6 +80,12 @@
       update();
     };
     form.addEventListener("input", refresh);
+    form.querySelectorAll("[data-nudge]").forEach((button) =>
+      button.addEventListener("click", () => {
+        button.parentElement.querySelector("input").stepUp(Number(button.dataset.nudge));
+        refresh();
+      }),
+    );
     form.addEventListener("submit", (event) => event.preventDefault());
     // The theme turns the page on an arrow key unless it knows that a control has the focus.
     form.addEventListener("keydown", (event) => event.stopPropagation());
@@ -90,7 +96,7 @@
     const { stops } = slider.dataset;
     const reading = stops ? JSON.parse(stops)[slider.value] : slider.valueAsNumber.toLocaleString("en");
     slider.setAttribute("aria-valuetext", reading);
-    slider.closest("label").querySelector("b").textContent = reading;
+    slider.parentElement.querySelector("b").textContent = reading;
   }
 
   function connectQuestion(form) {
