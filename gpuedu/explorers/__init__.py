@@ -2,9 +2,12 @@
 
 from gpuedu.explorers import (
     fragment,
+    grid,
     hierarchy,
     occupancy,
     packing,
+    partitions,
+    reuse,
     roofline,
     scheduler,
     tiles,
@@ -16,7 +19,20 @@ from gpuedu.hardware.arguments import unknown
 
 __all__ = ["EXPLORERS", "Explorer", "find_explorer"]
 
-_MODULES = packing, hierarchy, fragment, tiles, waves, occupancy, scheduler, roofline, traffic
+_MODULES = (
+    grid,
+    packing,
+    reuse,
+    hierarchy,
+    fragment,
+    tiles,
+    waves,
+    partitions,
+    occupancy,
+    scheduler,
+    roofline,
+    traffic,
+)
 
 EXPLORERS: dict[str, Explorer] = {module.EXPLORER.name: module.EXPLORER for module in _MODULES}
 

@@ -7,7 +7,8 @@ from gpuedu.hardware import GPU, WARP
 from gpuedu.models.budget import Budget, budget
 from gpuedu.models.explained import count
 
-SIDE = 230  # pixels for the tile's longer side
+SIDE = 220  # pixels for the tile's longer side
+OVERHANG = 40  # pixels of A's label that stand out to the left
 STRIP, GAP, TOP = 26, 8, 18  # the slices of A and B are drawn one width, whatever their depth
 
 
@@ -77,7 +78,7 @@ def _tile(picture: Picture, cost: Budget, thread: int) -> float:
     inset.text(left, TOP - 6, f"B, {cost.depth}×{bn}", size=12)
     inset.text(STRIP, top + height + 15, f"A, {bm}×{cost.depth}", anchor="end", size=12)
     inset.text(left + width, top + height + 15, f"C, {bm}×{bn}", anchor="end", size=12)
-    picture.centre(inset, left + width - STRIP)
+    picture.centre(inset, left + width - OVERHANG)
     return top + height + 15
 
 

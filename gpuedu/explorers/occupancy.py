@@ -12,7 +12,7 @@ from gpuedu.models.cliffs import cliffs, vary
 from gpuedu.models.explained import ceil_div
 from gpuedu.models.occupancy import RESOURCES, Occupancy, occupancy
 
-BAR_LEFT, BAR_WIDTH, BAR_HEIGHT = 33, 42, 22
+BAR_LEFT, BAR_WIDTH, BAR_HEIGHT = 35, 40, 22
 SWEEP_HEIGHT = 104
 HOPPER = ARCHITECTURES["9.0"]
 

@@ -21,16 +21,22 @@ def draw(gpu: GPU, threads: int, grid: int) -> tuple[Picture, str]:
     picture.key(y + 22, (BLUE, 0.55, "threads"), (HATCH, 1, "idle lanes"), (INK, 0.1, "empty"))
     picture.height = y + 30
 
-    held = fit.blocks * threads
     sentence = (
-        f"An SM holds {count(fit.blocks, 'block')} of {threads:,}: {held:,} threads of a possible "
-        f"{gpu.arch.threads_per_sm:,} ({percent(held / gpu.arch.threads_per_sm)}). "
-        f"It has too few {listing([RESOURCES[name] for name in fit.limiters])} for another."
+        f"An SM has room for {count(fit.blocks, 'block')} of {threads:,}, limited by "
+        f"{listing([RESOURCES[name] for name in fit.limiters])}: {fit.blocks * threads:,} threads "
+        f"of a possible {gpu.arch.threads_per_sm:,}. Occupancy is {percent(fit.fraction)}"
     )
+    idle = 1 - threads / (fit.warps_per_block * WARP)
+    sentence += f", but {percent(idle)} of those warps' lanes are idle." if idle else "."
     if gpu.sms:
         running = min(grid, gpu.sms * fit.blocks)
         picture.height = _whole_gpu(picture, fit, running, y + 52)
-        sentence += f" Of the grid's {count(grid, 'block')}, {grid - running:,} must wait."
+        if grid < gpu.sms:
+            sentence += f" With so small a grid, {gpu.sms - grid} of {gpu.sms} SMs get nothing."
+        elif grid < gpu.sms * fit.blocks:
+            sentence += " The grid is too small to fill that room."
+        elif grid > running:
+            sentence += f" Of the grid's {grid:,} blocks, {grid - running:,} wait their turn."
     return picture, sentence
 
 

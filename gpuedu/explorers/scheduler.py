@@ -42,7 +42,7 @@ def draw(gpu: GPU, op: str, warps: int, ilp: int, clock: int) -> tuple[Picture, 
     shares = model.warps_by_scheduler
     simulated = sum(shares.count(n) * steady_rate(model.ops, n, ilp) for n in set(shares))
     readings = f"simulated {figure(simulated)}, formula {figure(model.ipc)}"
-    picture.meter(y + 32, "IPC of the SM", readings, simulated / SCHEDULERS)
+    picture.meter(y + 32, "IPC", readings, simulated / SCHEDULERS)
     y += 66
     for pipe, busy in model.utilisation.items():
         picture.meter(y, f"{pipe} pipe", f"{percent(min(busy, 1))} busy", min(busy, 1))

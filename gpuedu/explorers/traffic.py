@@ -23,7 +23,7 @@ def draw(n: int, tile: int, on_chip: int, dtype: str) -> tuple[Picture, str]:
         return tiled(n, n, n, (side, side), dtype) / least
 
     picture = Picture(height=TOP + HEIGHT + 84)
-    picture.heading(14, "Traffic ÷ minimum", f"minimum {scaled(least, 'B')}")
+    picture.heading(14, "Traffic ÷ read-once", f"read-once: {scaled(least, 'B')}")
     chart = Chart(picture, TOP, HEIGHT, (1, TILES[-1]), (0.5, 100_000), log=True)
     edge, _ = chart.at(largest, 1)
     picture.box(edge, TOP, RIGHT - edge, HEIGHT, HATCH, 0.45)
@@ -38,10 +38,11 @@ def draw(n: int, tile: int, on_chip: int, dtype: str) -> tuple[Picture, str]:
     picture.key(TOP + HEIGHT + 76, (HATCH, 1, f"does not fit in {_size(on_chip)}"))
 
     fits = "" if tile <= largest else f", but no tile past {largest:,} fits on chip"
+    bound = f"{figure(floor)}× the read-once traffic" if floor > 1 else "the read-once traffic"
     return picture, (
         f"A {tile:,}×{tile:,} tile moves {scaled(excess(tile) * least, 'B')}, which is "
-        f"{figure(excess(tile))}× the minimum{fits}. With {_size(on_chip)} on chip, the lower "
-        f"bound is {figure(floor)}× the minimum."
+        f"{figure(excess(tile))}× the read-once traffic{fits}. With {_size(on_chip)} on chip, the "
+        f"lower bound is {bound}."
     )
 
 

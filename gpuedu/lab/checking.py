@@ -50,11 +50,11 @@ def check(c: Any, a: Any, b: Any) -> float:
 def _allowance(size: Any, scale: Any, k: int, dtype: Any) -> Any:
     """The error that rounding explains. `scale`, |row| × |column|, bounds every partial sum.
 
-    Storing the result rounds it once. Summing rounds K times, in float32 at least, and those
-    errors grow as a random walk.
+    Storing rounds the result, and a library that splits K also stores each part's sum. Summing
+    rounds K times, in float32 at least, and those errors grow as a random walk.
     """
     stored = np.finfo(dtype)
     summed = float(np.finfo(np.promote_types(dtype, np.float32)).eps)
     root = math.sqrt(max(k, 1))
-    storing = 2 * float(stored.eps) * (size + scale / root) + float(stored.smallest_subnormal)
+    storing = 2 * float(stored.eps) * (size + 2 * scale / root) + float(stored.smallest_subnormal)
     return storing + summed * (8 * scale + 4 * root * size)

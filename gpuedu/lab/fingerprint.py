@@ -10,6 +10,7 @@ import io
 import textwrap
 import tokenize
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import MISSING, fields, is_dataclass
 from functools import partial
 from types import CodeType, FunctionType, ModuleType
 
@@ -71,6 +72,9 @@ class _Describer:
             case type() if value.__module__ == self.module:
                 members = vars(value).items()
                 return self.describe({k: v for k, v in members if k[0] != "_" or callable(v)})
+            case type() if is_dataclass(value):  # such as a rung, whose defaults are its tile sizes
+                defaults = {f.name: f.default for f in fields(value) if f.default is not MISSING}
+                return value.__name__ + self.describe(defaults)
             case _:
                 return repr(value)
 

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,10 @@ Launch = dict[str, Any]
 
 SEPARATOR = "gpuedu_hold"  # the kernel that profiled.py launches before each run
 NO_PERMISSION = "ERR_NVGPUCTRPERM"
+# What ncu says when the machine, and not the kernel, is at fault.
+CANNOT_PROFILE = re.compile(
+    r"==(?:ERROR|WARNING)== (.*(?:was unavailable|not supported|not compatible|ERR_NVGPU).*)"
+)
 
 
 def ncu() -> str:
@@ -61,6 +66,8 @@ def profile(
         )
     launches = read_report(report)
     if done.returncode or len(launches) != len(runs):
+        if refusal := CANNOT_PROFILE.search(said):
+            raise Unavailable(f"Nsight Compute cannot profile on this machine: {refusal[1]}")
         raise RuntimeError(f"Nsight Compute failed:\n{said[-2000:]}")
     return launches
 

@@ -80,7 +80,7 @@ class Occupancy(Explained):
 
     def _register_working(self) -> str:
         arch = self.gpu.arch
-        asked, given = self.registers * WARP, _registers_per_warp(arch, self.registers)
+        asked, given = self.registers * WARP, registers_per_warp(arch, self.registers)
         rounding = f", rounded up to {given:,}" if given != asked else ""
         share = arch.registers_per_sm // arch.partitions
         return (
@@ -132,7 +132,7 @@ def occupancy(
     warps = ceil_div(threads, WARP)
     # A warp's registers all sit in one partition, so each partition rounds down by itself.
     share = arch.registers_per_sm // arch.partitions
-    warps_with_registers = share // _registers_per_warp(arch, registers) * arch.partitions
+    warps_with_registers = share // registers_per_warp(arch, registers) * arch.partitions
     # The driver grows a carveout that is too small until one block fits.
     taken = _shared_per_block(arch, shared)
     sizes = [size * KIB for size in arch.carveouts_kib]
@@ -147,7 +147,7 @@ def occupancy(
     return Occupancy(card, threads, registers, shared, barriers, carveout, limits)
 
 
-def _registers_per_warp(arch: Architecture, registers: int) -> int:
+def registers_per_warp(arch: Architecture, registers: int) -> int:
     return round_up(registers * WARP, arch.register_unit)
 
 

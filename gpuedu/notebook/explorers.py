@@ -15,8 +15,7 @@ WIDTH = 680  # pixels
 def explore(name: str, /, **start: object) -> "ExplorerWidget":
     """A widget, such as `explore("occupancy", gpu="T4", registers=64)`.
 
-    The names are packing, hierarchy, fragment, tiles, waves, occupancy, scheduler, roofline and
-    traffic. Each keyword sets the control of that name.
+    Each keyword sets the control of that name. An unknown name or keyword lists the known ones.
     """
     return ExplorerWidget(find_explorer(name, **start))
 

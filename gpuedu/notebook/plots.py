@@ -106,6 +106,7 @@ def plot(
             axes.set(xscale="log", yscale="log")
         else:
             axes.set(xlim=(0, None), ylim=(0, axes.get_ylim()[1] * 1.04))
+            axes.locator_params(axis="x", nbins=6)
         for axis in axes.xaxis, axes.yaxis:
             axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
             axis.set_minor_formatter(NullFormatter())
@@ -113,8 +114,8 @@ def plot(
     beside = f", with lines for {' and '.join(lines)}" if lines else ""
     return Plot(
         drawing,
-        f"{title or 'Plot'}: {ylabel} against {x}{beside}. The measurements run from {figure(min(values))} "
-        f"to {figure(max(values))}. {data.label}.",
+        f"{title or 'Plot'}: {ylabel} against {x}{beside}. The measurements run from "
+        f"{figure(min(values))} to {figure(max(values))}. {data.label}.",
     )
 
 

@@ -16,7 +16,7 @@ QUESTIONS: dict[str, Question] = {
         "product with the blocks of 704?",
         {
             "Less than 10% slower": "Empty room costs less than it seems to.",
-            "About 30% slower": "That would follow if each thread had a core of its own.",
+            "About 30% slower": "That would follow if every thread were always working.",
             "Twice as slow": "Nothing here doubles the work.",
         },
         "Less than 10% slower",

@@ -25,11 +25,11 @@ QUESTIONS: dict[str, Question] = {
         "The profiler counts an instruction once for the whole warp, and 64 ÷ 32 = 2.",
     ),
     "pipe-share": Exercise(
-        "A kernel has an IPC of 3, and its 64-lane ALU pipe is 60% busy. How many warp "
-        "instructions a clock go to other pipes?",
+        "A kernel has an IPC of 3. The ALU pipe, with 16 lanes a scheduler, is 60% busy. How many "
+        "warp instructions a clock go to other pipes?",
         3 - 0.6 * _alu_peak,
         "instructions",
-        f"The pipe's peak is 64 ÷ {WARP} = {figure(_alu_peak)} a clock, and 60% of that is "
+        f"The ALU's peak is 4 × 16 ÷ {WARP} = {figure(_alu_peak)} a clock, and 60% of that is "
         f"{figure(0.6 * _alu_peak)}. The other {figure(3 - 0.6 * _alu_peak)} go elsewhere.",
         {
             0.6 * _alu_peak: "That is the ALU's own share.",
@@ -38,8 +38,8 @@ QUESTIONS: dict[str, Question] = {
         tolerance=0.01,
     ),
     "enough-warps": Exercise(
-        "On an H100, DFMA has a latency of 8 clocks and 64 lanes. With one chain a thread, how "
-        "many warps does an SM need to keep that pipe full?",
+        "On an H100, DFMA has a latency of 8 clocks and 16 lanes a scheduler. With one chain a "
+        "thread, how many warps does an SM need to keep those pipes full?",
         _enough,
         "warps",
         f"The SM can start {figure(_dfma_peak)} a clock and each takes 8 clocks, so {_enough} "
@@ -64,11 +64,11 @@ QUESTIONS: dict[str, Question] = {
         tolerance=0.01,
     ),
     "slow-pipe": Exercise(
-        "A loop has three FFMAs for each MUFU, and plenty of warps. MUFU has 16 lanes an SM. What "
-        "is the IPC on an H100?",
+        "A loop has three FFMAs for each MUFU, and plenty of warps. MUFU has 4 lanes a scheduler. "
+        "What is the IPC on an H100?",
         _mixed.ipc,
         "instructions",
-        "The SM can issue 16 ÷ 32 = 0.5 MUFUs a clock, and each comes with three FFMAs: "
+        "The SM can issue 4 × 4 ÷ 32 = 0.5 MUFUs a clock, and each comes with three FFMAs: "
         f"4 × 0.5 = {figure(_mixed.ipc)}. A quarter of the instructions set the pace for all.",
         {
             0.5: "That is the MUFUs alone. The FFMAs issue in between.",

@@ -45,8 +45,8 @@ QUESTIONS: dict[str, Question] = {
         {255: "That is the limit for one block.", 32: "That fills the SM. You need only 2 blocks."},
     ),
     "reserve": Exercise(
-        "An RTX 3090's SM has 102,400 bytes of shared memory. What is the most that a block can "
-        "use if two are to fit?",
+        "An RTX 3090 (compute capability 8.6) has 102,400 bytes of shared memory an SM. What is "
+        "the most that a block can use if two are to fit?",
         _most_shared,
         "bytes",
         f"Each gets 51,200, of which the driver takes 1,024. That leaves {_most_shared:,}.",

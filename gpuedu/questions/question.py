@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 LONGEST_REPLY = 40
 _NUMBER = re.compile(r"([-+]?[\d.,]*\d\.?(?:e[-+]?\d{1,2})?)\s*([^\d]*)")
+_TYPED_AS = {"×": "x", "µs": "u"}  # what a keyboard offers, less any final s
 _GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
@@ -72,7 +73,7 @@ class Exercise:
         """A number as people type it: 1536, 1,536, 12,5 or 12.5 %."""
         plain = reply.strip().lower()
         match = _NUMBER.fullmatch(plain) if len(plain) <= LONGEST_REPLY else None
-        units = {"", self.unit.lower().removesuffix("s"), *("x" if self.unit == "×" else "")}
+        units = {"", self.unit.lower().removesuffix("s"), _TYPED_AS.get(self.unit, "")}
         if match and match[2].removesuffix("s") in units:
             digits = match[1].replace(",", "" if _GROUPED.fullmatch(match[1]) else ".")
             if digits.count(".") <= 1:

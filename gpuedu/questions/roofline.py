@@ -25,8 +25,8 @@ QUESTIONS: dict[str, Question] = {
         "fits into the wait.",
     ),
     "layer-intensity": Exercise(
-        "An FP16 layer takes 1,024 features to 4,096, on a batch of 512. What is its intensity if "
-        "each matrix moves once?",
+        "A layer of a neural network multiplies a 512×1,024 matrix by a 1,024×4,096 one, in FP16. "
+        "What is its intensity if each matrix moves once?",
         _layer.intensity,
         "FLOP/byte",
         f"M = 512, N = 4,096 and K = 1,024. That is {_layer.flops:,} FLOP over {_layer.bytes:,} "
@@ -53,7 +53,7 @@ QUESTIONS: dict[str, Question] = {
         "What is the least time in which an H100, at 3,352 GB/s and 989 TFLOP/s, can multiply one "
         "row by an 8,192×8,192 FP16 matrix?",
         _vector.seconds * 1e6,
-        "microseconds",
+        "µs",
         f"The matrix is {figure(_vector.bytes / 1e6)} MB, which takes "
         f"{figure(_vector.seconds * 1e6)} µs to read. The arithmetic would take "
         f"{figure(_vector.flops / _vector.peak * 1e6)} µs.",

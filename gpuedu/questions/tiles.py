@@ -1,11 +1,12 @@
 """Questions for "Tiles are not threads"."""
 
 from gpuedu.models.budget import budget, reuse
+from gpuedu.models.explained import percent
 from gpuedu.questions.question import Exercise, Prediction, Question
 
-_middle = budget("A100", (128, 64), (8, 4))
-_deep = budget("A100", (256, 128), (16, 8), depth=32, stages=3, dtype="fp16")
-_square = budget("H100", (256, 256), (16, 16))
+_middle = budget("A100", (128, 128), (4, 8))
+_deep = budget("A100", (256, 128), (16, 8), depth=16, stages=4, dtype="fp16")
+_square = budget("H100", (192, 192), (12, 12))
 _sums = _square.accumulators * _square.threads
 
 QUESTIONS: dict[str, Question] = {
@@ -22,13 +23,13 @@ QUESTIONS: dict[str, Question] = {
         "that from the profiler below.",
     ),
     "tile-threads": Exercise(
-        "A block tile is 128×64 and each thread owns 8×4 outputs. How many threads has the block?",
+        "A block tile is 128×128 and each thread owns 4×8 outputs. How many threads has the block?",
         _middle.threads,
         "threads",
-        f"128 × 64 = 8,192 outputs, at {_middle.outputs_per_thread} a thread, take "
+        f"128 × 128 = 16,384 outputs, at {_middle.outputs_per_thread} a thread, take "
         f"{_middle.threads} threads.",
         {
-            128 * 64: "That is the number of outputs. Each thread owns several.",
+            128 * 128: "That is the number of outputs. Each thread owns several.",
             _middle.outputs_per_thread: "That is one thread's share. How many shares are there?",
         },
     ),
@@ -46,24 +47,26 @@ QUESTIONS: dict[str, Question] = {
         tolerance=0.02,
     ),
     "tile-shared": Exercise(
-        "An FP16 kernel has a 256×128 tile and keeps 3 stages of slices 32 deep. How much shared "
+        "An FP16 kernel has a 256×128 tile and keeps 4 stages of slices 16 deep. How much shared "
         "memory does a block take?",
         _deep.shared,
         "bytes",
-        f"3 stages × (256 + 128) × 32 deep × 2 bytes = {_deep.shared:,}. Two such blocks would fit "
+        f"4 stages × (256 + 128) × 16 deep × 2 bytes = {_deep.shared:,}. Three blocks would fit "
         "in an A100's shared memory; it is the registers that keep the second out.",
         {
             256 * 128 * 4: "That is the tile of C, which lives in registers.",
-            _deep.shared / 3: "That is one stage.",
+            _deep.shared / 4: "That is one stage.",
             _deep.shared * 2: "An FP16 value is 2 bytes.",
         },
     ),
     "tile-limit": Exercise(
-        "Why not 256×256? What share of an SM's 65,536 registers would its FP32 accumulators take?",
+        "What share of an SM's 65,536 registers do a 192×192 tile's FP32 accumulators take?",
         100 * _sums / _square.gpu.arch.registers_per_sm,
         "%",
-        f"256 × 256 = {_sums:,} accumulators take every register, and leave none for an input or "
-        "an address. No choice of thread count changes that.",
-        {50: "That is 256×128.", 400: "An FP32 value takes one register, not four."},
+        f"192 × 192 = {_sums:,} accumulators are {percent(_sums / 65_536)} of the registers, "
+        "whatever the thread count. So it is one block per SM again, for a reuse of "
+        f"{reuse(192, 192):g} against the {reuse(256, 128):.0f} of 256×128.",
+        {50: "That is 256×128.", 225: "An FP32 value takes one register, not four."},
+        tolerance=0.01,
     ),
 }

@@ -10,6 +10,7 @@ async function start() {
 }
 
 const ready = start();
+ready.catch(() => {}); // reported in answer to each request, below
 
 onmessage = async ({ data: { id, request } }) => {
   try {

@@ -1,0 +1,62 @@
+"""How soon each page's widgets are live, and how quickly they answer. Run `make bench-widgets`."""
+
+import os
+import shutil
+import statistics
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+SITE = Path(__file__).parent.parent / "_build/html"
+MOVES = 200
+
+# From an input event until the new picture has been laid out, moving each slider in turn.
+UPDATE_TIMES = """async (form, moves) => {
+    const sliders = form.querySelectorAll("input[type=range]"), times = [];
+    for (let move = 0; move < moves; move++) {
+        const slider = sliders[move % sliders.length];
+        slider.value = +slider.min + (move * 0.618034 % 1) * (slider.max - slider.min);
+        const done = new Promise(r => form.addEventListener("gpuedu:updated", r, {once: true}));
+        const start = performance.now();
+        slider.dispatchEvent(new Event("input", {bubbles: true}));
+        await done;
+        form.getBoundingClientRect();
+        times.push(performance.now() - start);
+        await new Promise(requestAnimationFrame);
+    }
+    return times;
+}"""
+
+
+class Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_: object) -> None:
+        pass
+
+
+def main() -> None:
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=str(SITE)))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        print(f"Chromium {browser.version}, {os.cpu_count()} cores, empty cache, loopback\n")
+        print(f"{'page':32}{'live, s':>8}  {'explorer':11}{'median, ms':>11}{'95%, ms':>9}")
+        for path in sorted(SITE.glob("chapters/*.html")):
+            if "data-explorer" not in path.read_text(encoding="utf-8"):
+                continue
+            page = browser.new_page()
+            page.goto(f"http://127.0.0.1:{server.server_port}/chapters/{path.name}")
+            waiting = "document.querySelector('[data-explorer]:not([data-live])')"
+            live = page.wait_for_function(f"!{waiting} && performance.now()", polling=50)
+            for form in page.locator("[data-explorer]").all():
+                form.scroll_into_view_if_needed()
+                cuts = statistics.quantiles(form.evaluate(UPDATE_TIMES, MOVES), n=20)
+                name, seconds = form.get_attribute("data-explorer"), live.json_value() / 1e3
+                print(f"{path.stem:32}{seconds:8.1f}  {name:11}{cuts[9]:11.1f}{cuts[18]:9.1f}")
+            page.close()
+
+
+if __name__ == "__main__":
+    main()

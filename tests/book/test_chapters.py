@@ -1,0 +1,85 @@
+"""What every chapter has, and that the kernels printed in them compile and are gemm's own."""
+
+import ast
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from gpuedu.explorers import EXPLORERS
+from gpuedu.explorers.controls import Menu
+from gpuedu.kernels import RegisterTile, compile_cuda
+from gpuedu.kernels.sources import bare, read
+from gpuedu.lab import recording
+from gpuedu.notebook.bundle import SPEC, WIDGET
+from gpuedu.questions import QUESTIONS
+
+PATHS = sorted((Path(__file__).parents[2] / "chapters").glob("*.ipynb"))
+BOOK = {path.stem: nbformat.read(path, 4) for path in PATHS}
+
+
+def text(name, kind):
+    return "\n\n".join(cell.source for cell in BOOK[name].cells if cell.cell_type == kind)
+
+
+def outputs(name):
+    return [out.get("data", {}) for cell in BOOK[name].cells for out in cell.get("outputs", [])]
+
+
+def shown(name, kind):
+    return [data[SPEC][kind] for data in outputs(name) if kind in data.get(SPEC, {})]
+
+
+KERNELS = {
+    node.targets[0].id: node.value.value
+    for name in BOOK
+    for node in ast.parse(text(name, "code")).body
+    if isinstance(node, ast.Assign) and "__global__" in str(getattr(node.value, "value", ""))
+}
+MACROS = {
+    "SHARED_TILE": {"TILE": 32},
+    "REGISTER_TILE": RegisterTile((256, 128), (16, 8)).macros(),
+    "CENSUS": {"REGISTERS": 255, "BARRIERS": 8},
+    "PUZZLE": {"REAL": "double", "REPEATS": "repeats", "LIMIT": "__maxnreg__(40)"},
+    "CHAINS": dict.fromkeys(["FFMA", "DFMA", "IMAD", "SHF", "MUFU", "ILP", "STEPS"], 1),
+}
+
+
+@pytest.mark.parametrize("name", BOOK)
+def test_a_chapter_follows_the_pattern(name):
+    prose = text(name, "markdown")
+    assert 1500 <= len(prose.split()) <= 2500
+    for part in ("Things to try", "Nsight Compute's words", "Where the model fails", "Takeaway."):
+        assert part in prose
+    first, *rest = (QUESTIONS[question].title for question in shown(name, "question"))
+    assert first == "Predict" and set(rest) == {"Exercise"} and 3 <= len(rest) <= 5
+    controls = [c for explorer in shown(name, "explorer") for c in EXPLORERS[explorer].controls]
+    assert not all(isinstance(control, Menu) for control in controls)
+    assert shown(name, "plot")
+
+
+@pytest.mark.parametrize("name", BOOK)
+def test_a_chapter_is_clean_in_jupyter_and_in_git(name):
+    assert not re.search(r"```\{|:::|\{\w+\}`|\[\^", text(name, "markdown")), "MyST shows as junk"
+    assert "widgets" not in BOOK[name].metadata
+    assert not [data for data in outputs(name) if WIDGET in data]
+    assert "Measured on" not in str(outputs(name)), "run make outputs"
+    assert (recording.FOLDER / f"{name}.json").exists()
+
+
+@pytest.mark.parametrize(("kind", "bank"), [("explorer", EXPLORERS), ("question", QUESTIONS)])
+def test_everything_is_used(kind, bank):
+    assert {item for name in BOOK for item in shown(name, kind)} == set(bank)
+
+
+@pytest.mark.parametrize("arch", ["sm_75", "sm_80", "sm_86", "sm_89", "sm_90", "sm_120"])
+@pytest.mark.parametrize("name", KERNELS)
+def test_every_printed_kernel_compiles(name, arch):
+    assert compile_cuda(KERNELS[name], arch, **MACROS.get(name, {})).name == name.lower()
+
+
+@pytest.mark.parametrize("name", ["NAIVE", "SHARED_TILE", "REGISTER_TILE"])
+def test_gemm_runs_the_kernels_that_the_chapters_print(name):
+    packaged = read(f"{name.lower()}.cu").replace("REAL", "float")
+    assert bare(KERNELS[name]).split() == bare(packaged).split()

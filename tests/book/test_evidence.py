@@ -1,0 +1,131 @@
+"""The models, and what the prose says about the H100, against the committed recordings.
+
+These time nothing. If one fails after `gpuedu record`, a sentence in that chapter needs rewriting.
+"""
+
+from pytest import approx
+
+from gpuedu import find_gpu, issue, occupancy
+from gpuedu.hardware import MIB
+from gpuedu.lab import Measurement, recording
+from gpuedu.models.traffic import compulsory, crossover, tiled
+
+
+def recorded(experiment, index=0):
+    run = recording.runs_of(experiment)[index]
+    assert "H100" in run.origin.device.name
+    return Measurement(run.rows, run.origin, recorded=True)
+
+
+def column(experiment, key, value, **equal):
+    return {row[key]: row[value] for row in recorded(experiment).where(**equal)}
+
+
+def test_occupancy_agrees_with_every_count_on_the_gpu():
+    census, limiters = recorded("resident_blocks"), set()
+    for row in census:
+        model = occupancy(
+            census.gpu, row["threads"], row["registers"], row["shared"], row["barriers"]
+        )
+        assert model.blocks == row["counted"]
+        limiters |= set(model.limiters)
+    assert len(census) == 252 and len(limiters) == 5
+
+
+def test_the_issue_model_is_within_5_percent():
+    rates = recorded("issue_rates").where(lambda row: row["mix"] != "ffma")
+    assert len(rates) == 120
+    for row in rates:
+        assert row["IPC"] == approx(
+            issue(rates.gpu, row["mix"], row["warps"], row["ILP"]).ipc, rel=0.05
+        )
+
+
+def test_chapter_1():
+    speed = column("block_sweep", "threads", "TFLOP/s")
+    best = max(speed.values())
+    assert round(best) == 7
+    assert min(value for threads, value in speed.items() if threads >= 64) > 0.88 * best
+    assert speed[704] / speed[512] == approx(0.96, abs=0.015)
+    assert speed[1024] <= speed[704]
+    assert speed[32] / best == approx(0.6, abs=0.03)
+
+
+def test_chapter_2():
+    speed = {(row["tile"], row.get("per thread")): row["TFLOP/s"] for row in recorded("tile_sweep")}
+    naive, cublas = speed.pop(("chapter 1", None)), speed.pop(("cuBLAS", None))
+    assert 8 < cublas / naive < 9 and 5 < max(speed.values()) / naive < 6
+    assert max(speed, key=speed.get) == ("128×128", "8×8")
+    assert 1.8 < speed["32×32", "2×2"] / speed["32×32", "1×1"] < 2
+    assert speed["128×64", "8×4"] == approx(30, abs=1)
+    assert speed["128×128", "8×8"] == approx(67 / 2, rel=0.05)
+    fp32, fp16 = recorded("cublas_launches")
+    assert "256x128" in fp32["Kernel"] and "256x128" in fp16["Kernel"]
+    assert [(r["Block Size"], r["Grid Size"]) for r in (fp32, fp16)] == [(256, 512), (384, 132)]
+    assert fp32["Block Limit Registers"] == 1 < fp32["Block Limit Shared Mem"]
+
+
+def test_chapter_3():
+    ms = column("one_more_column", "N", "ms")
+    assert ms[128] / ms[8] < 1.2 and ms[136] / ms[128] > 1.7
+    assert all(ms[n] == approx(ms[256] / 2 * (1 + (n > 128)), rel=0.1) for n in ms)
+    stairs = recorded("staircase")
+    before, after = stairs.one(N=1536), stairs.one(N=1664)
+    assert all(row["ms"] == approx(row["waves"] * before["ms"], rel=0.04) for row in stairs)
+    assert after["cuBLAS ms"] / before["cuBLAS ms"] == approx(1.3, abs=0.04)
+    full, over = recorded("waves_in_the_profiler")
+    assert over["Elapsed Cycles"] / full["Elapsed Cycles"] > 1.9
+    assert over["SM Active Cycles"] / full["SM Active Cycles"] < 1.1
+
+
+def test_chapter_4():
+    def times(code, dtype="float64"):
+        return column("block_shapes", "block", "ms", type=dtype, code=f"{code} registers")
+
+    puzzle, capped, plain = times("loop, 40"), times("loop, 32"), times("no loop, 32")
+    assert puzzle["32×32"] / puzzle["16×16"] == approx(1.5, abs=0.05)
+    assert [puzzle["32×8"], puzzle["32×16"]] == approx([puzzle["16×16"]] * 2, rel=0.04)
+    assert times("loop, 40", "float32")["32×16"] < times("loop, 40", "float32")["16×16"]
+    assert plain["32×32"] / plain["16×16"] < 1.1
+    assert capped["32×32"] < puzzle["32×32"] and capped["16×16"] > puzzle["16×16"]
+    control = column("same_code_fewer_blocks", "occupancy %", "ms", type="float64")
+    assert 0.9 < control[50] / puzzle["32×32"] < 1
+    wide, narrow = recorded("four_wider")
+    gaps = [narrow[name] - wide[name] for name in ("N = 3200, ms", "N = 3204, ms")]
+    assert 1 - gaps[1] / gaps[0] == approx(0.75, abs=0.07)
+    profile = recorded("occupancy_section")
+    assert profile["Block Limit Registers"] == [1, 6, 24]
+    assert profile["Block Limit Shared Mem"] == [8, 32, 32]
+    assert profile["L1/TEX Cache Throughput"][-1] == approx(99, abs=1)
+    speeds = recorded("fast_and_empty")["TFLOP/s"]
+    assert min(speeds[2:]) > 5 * speeds[0]
+
+
+def test_chapter_5():
+    assert recorded("issue_rates").one(mix="ffma", ILP=4, warps=4)["IPC"] > 3.7
+    assert all(
+        row["% of peak"] < row["ceiling from the count"] for row in recorded("share_of_peak")
+    )
+    profile = recorded("pipes_in_the_profiler")
+    assert profile["Executed Ipc Active"] == approx([2, 2, 4], rel=0.03)
+    assert profile["ALU pipe, % of peak"] == approx([100, 50, 100], rel=0.03)
+
+
+def test_chapter_6():
+    roofs = recorded("both_roofs")
+    assert [r["measured"] / r["data sheet"] for r in roofs] == approx([0.9, 0.75, 0.75], abs=0.035)
+    assert roofs["measured"][1] > 10 * roofs["measured"][2]
+    speed = column("from_vector_to_square", "M", "TFLOP/s")
+    assert (
+        speed[64] / speed[1] == approx(64, rel=0.1) and 250 < max(speed.values()) / speed[1] < 300
+    )
+    whole, *cuts = recorded("cut_one_side")["µs"]
+    assert all(25 < whole / cut < 30 for cut in cuts)
+    moved = column("cublas_traffic", "n", "measured")
+    wave = {n: tiled(n, n, n, (2080, 2080)) / compulsory(n, n, n) for n in moved}
+    assert max(moved[1024], moved[2048]) < 1 < moved[4096] < 2
+    assert [moved[4096], moved[8192]] == approx([wave[4096], wave[8192]], rel=0.25)
+    assert 1.6 < moved[16384] / wave[16384] < 2 and round(moved[16384]) == 10
+    naive = recorded("our_traffic").one(kernel="naive")
+    assert round(100 * naive["DRAM, GB"] / naive["asked for, GB"]) == 3
+    assert round(crossover(find_gpu("H100").on_chip_bytes() + 50 * MIB), -2) == 11_500

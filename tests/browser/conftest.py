@@ -1,0 +1,37 @@
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    """The system's Chromium, or else the one that `playwright install chromium` fetches."""
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens pages, and fails the test on a script error or a request that leaves this machine."""
+    faults, contexts = [], []
+
+    def allow_only_loopback(route):
+        faults.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    def opener(width=1280, **options):
+        context = browser.new_context(viewport={"width": width, "height": 1000}, **options)
+        context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", allow_only_loopback)
+        context.on("weberror", lambda error: faults.append(error.error))
+        contexts.append(context)
+        return context.new_page()
+
+    yield opener
+    for context in contexts:
+        context.close()
+    assert not faults

@@ -1,0 +1,63 @@
+import pytest
+
+from gpuedu.kernels import CompileError, Naive, RegisterTile, SharedTile, compile_cuda, inner_loop
+from gpuedu.kernels.ladder import ladder
+from gpuedu.kernels.sources import bare, read
+
+ARCHITECTURES = ["sm_75", "sm_80", "sm_86", "sm_89", "sm_90", "sm_120"]
+
+
+@pytest.mark.parametrize("arch", ARCHITECTURES)
+def test_every_rung_compiles_without_spills_and_fits(arch):
+    for dtype in ("fp32", "fp64"):
+        for name, rung in ladder(dtype).items():
+            code = rung.compile(arch, dtype)
+            assert (code.name, code.spilled) == (name, 0)
+            assert rung.occupancy(arch, dtype).blocks >= 1
+    assert compile_cuda(read("hold.cu"), arch).name == "gpuedu_hold"
+
+
+@pytest.mark.parametrize("arch", ARCHITECTURES)
+def test_the_largest_tile_has_an_sm_to_itself(arch):
+    fit = RegisterTile((256, 128), (16, 8)).occupancy(arch)
+    assert (fit.blocks, fit.shared) == (1, (256 + 128) * 16 * 4)
+    assert "registers" in fit.limiters
+
+
+def test_the_inner_loop_of_a_register_tile():
+    assert (
+        inner_loop(RegisterTile((64, 64), (4, 4), depth=16).compile("sm_80"))["FFMA"] == 4 * 4 * 16
+    )
+
+
+def test_a_kernel_with_no_loop():
+    with pytest.raises(ValueError, match="has no loop"):
+        inner_loop(compile_cuda("__global__ void k(int* x) { *x = 1; }", "T4"))
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [("__global__ void k() { oops; }", '"oops" is undefined'), ("", "one __global__ function")],
+)
+def test_source_that_is_refused(source, message):
+    with pytest.raises(CompileError, match=message):
+        compile_cuda(source, "T4")
+
+
+@pytest.mark.parametrize(
+    ("rung", "sizes", "message"),
+    [
+        (Naive, (64, 32), "from 1 to 1,024"),
+        (SharedTile, (33,), "side must"),
+        (RegisterTile, ((128, 128), (3, 8)), "must divide"),
+        (RegisterTile, ((256, 128), (1, 1)), "threads in a block"),
+        (RegisterTile, ((32, 32), (1, 1), 8), "multiples of the block's 1024 threads"),
+    ],
+)
+def test_impossible_tiles(rung, sizes, message):
+    with pytest.raises(ValueError, match=message):
+        rung(*sizes)
+
+
+def test_comments_go_and_strings_stay():
+    assert bare('  a  /* b\n */ = "//c";  // d\n\n#e') == 'a = "//c";\n#e'

@@ -1,0 +1,52 @@
+import sys
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gpuedu import gemm, kernel_names
+from gpuedu.kernels import Unavailable, runtime
+from gpuedu.kernels.operands import overlap
+
+
+@pytest.fixture(autouse=True)
+def forget_cupy():
+    runtime.cupy.cache_clear()
+    yield
+    runtime.cupy.cache_clear()
+
+
+def test_no_cupy(monkeypatch):
+    monkeypatch.setitem(sys.modules, "cupy", None)
+    for call in (lambda: gemm(np.ones((2, 2)), np.ones((2, 2))), lambda: kernel_names("float32")):
+        with pytest.raises(Unavailable, match=r"CuPy is not installed.*Colab.*cuda12"):
+            call()
+
+
+def test_cupy_and_no_driver(monkeypatch):
+    def count():
+        raise RuntimeError("cudaErrorInsufficientDriver")
+
+    api = SimpleNamespace(getDeviceCount=count, CUDARuntimeError=RuntimeError)
+    monkeypatch.setitem(sys.modules, "cupy", SimpleNamespace(cuda=SimpleNamespace(runtime=api)))
+    with pytest.raises(Unavailable, match=r"finds none \(cudaErrorInsufficientDriver\).*driver"):
+        gemm(None, None)
+
+
+def test_a_type_with_no_kernel():
+    with pytest.raises(ValueError, match="float16, float32 or float64"):
+        kernel_names("tf32")
+
+
+@given(st.slices(8), st.slices(8), st.slices(8), st.slices(8))
+def test_overlap_is_exact(a, b, c, d):
+    def as_cupy(view):
+        where = SimpleNamespace(ptr=view.ctypes.data)
+        layout = {name: getattr(view, name) for name in ("size", "shape", "strides", "dtype")}
+        return SimpleNamespace(data=where, **layout)
+
+    numbers = np.arange(64.0).reshape(8, 8)
+    x, y = numbers[a, b], numbers[c, d].T
+    assert overlap(as_cupy(x), as_cupy(y)) == bool(set(x.flat) & set(y.flat))

@@ -1,0 +1,66 @@
+from itertools import permutations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gpuedu import find_gpu, roofline
+from gpuedu.hardware import MIB
+from gpuedu.models.traffic import compulsory, crossover, lower_bound, tiled
+
+sides = st.integers(1, 50_000)
+
+
+def test_published_ridges():
+    assert round(roofline("V100", 1, 1, 1).ridge, 1) == 138.9
+    assert round(roofline("H100", 1, 1, 1).ridge) == 295
+
+
+@pytest.mark.parametrize(
+    ("shape", "intensity", "digits", "bound"),
+    [
+        ((8192, 128, 8192), 124.1, 1, "memory"),
+        ((8192, 8192, 8192), 2730.7, 1, "compute"),
+        ((512, 4096, 1024), 315, 0, "compute"),
+        ((1, 4096, 1024), 1, 0, "memory"),
+        ((19008, 3072, 768), 595, 0, "compute"),
+    ],
+)
+def test_published_intensities(shape, intensity, digits, bound):
+    result = roofline("V100", *shape)
+    assert (round(result.intensity, digits), result.bound) == (intensity, bound)
+
+
+def test_seconds_on_each_side_of_the_ridge():
+    assert roofline("V100", 8192, 8192, 8192).seconds == 2 * 8192**3 / 125e12
+    assert roofline("V100", 1, 1000, 1000).seconds == 2 * 1_002_000 / 900e9
+
+
+def test_which_peak_each_type_gets():
+    peaks = [roofline("H100", 1, 1, 1, t).peak / 1e12 for t in ("bf16", "tf32", "fp32", "fp64")]
+    assert peaks == pytest.approx([989.4, 494.7, 66.9, 66.9])
+    with pytest.raises(ValueError, match="T4 has no tensor cores for dtype bf16"):
+        roofline("T4", 1, 1, 1, "bf16")
+
+
+@given(sides, sides, sides)
+def test_intensity_is_symmetric_and_under_the_shortest_side(m, n, k):
+    (intensity,) = {roofline("H100", *shape).intensity for shape in permutations((m, n, k))}
+    assert intensity == pytest.approx(1 / (1 / m + 1 / n + 1 / k))
+    assert intensity < min(m, n, k)
+
+
+def test_no_reuse_is_half_a_flop_per_byte():
+    assert 2 * 8192**3 / tiled(8192, 8192, 8192, (1, 1)) == pytest.approx(0.5, rel=1e-3)
+
+
+def test_rereading_starts_near_8600_on_an_h100():
+    chip = find_gpu("H100").on_chip_bytes()
+    assert (round(chip / MIB), round(crossover(chip), -2)) == (62, 8600)
+    assert lower_bound(8500, 8500, 8500, chip) == compulsory(8500, 8500, 8500)
+    assert lower_bound(8700, 8700, 8700, chip) > compulsory(8700, 8700, 8700)
+
+
+@given(sides, sides, sides, st.integers(1, 5000), st.integers(1, 5000))
+def test_no_tile_that_fits_beats_the_lower_bound(m, n, k, rows, columns):
+    assert tiled(m, n, k, (rows, columns)) >= lower_bound(m, n, k, on_chip=2 * rows * columns)

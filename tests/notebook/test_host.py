@@ -1,0 +1,44 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from gpuedu import ask, explore
+from gpuedu.explorers import EXPLORERS, find_explorer
+from gpuedu.lab import Measurement, recording
+from gpuedu.notebook.bundle import SPEC, SVG, WIDGET
+from gpuedu.notebook.plots import bars, plot
+
+
+@pytest.mark.parametrize("name", EXPLORERS)
+def test_one_bundle_serves_every_viewer(name):
+    bundle = json.loads(json.dumps(explore(name)._repr_mimebundle_()))
+    assert set(bundle) == {WIDGET, SPEC, SVG, "text/plain"}
+    assert bundle["text/plain"] == find_explorer(name, **bundle[SPEC]["start"]).view().sentence
+    assert ElementTree.fromstring(bundle[SVG]).get("width") == "680"
+
+
+def test_moving_a_control_redraws():
+    widget = explore("occupancy", gpu="a100", registers=34)
+    assert "50% occupancy" in widget.output.value
+    widget.inputs["registers"].value = 32
+    assert "100% occupancy" in widget.output.value
+
+
+def test_a_question_marks_its_reply():
+    widget = ask("quarters")
+    widget.reply.value = "3"
+    assert "rounds down by itself" in widget.verdict.value
+    widget.reply.value = "2"
+    widget.button.click()
+    assert "Correct" in widget.verdict.value
+
+
+@pytest.mark.parametrize("draw", [plot, bars])
+def test_a_plot_names_its_device_in_the_picture_and_in_its_text(draw):
+    run = recording.runs_of("block_sweep")[0]
+    data = Measurement(run.rows[:4], run.origin, recorded=True)
+    bundle = draw(data, "threads", "TFLOP/s")._repr_mimebundle_()
+    assert data.label in bundle[SVG] and data.label in bundle["text/plain"]
+    with pytest.raises(ValueError, match="no rows"):
+        plot(data.where(threads=1), "threads", "TFLOP/s")
