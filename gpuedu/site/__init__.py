@@ -8,6 +8,7 @@ from sphinx.config import Config
 
 from gpuedu import __version__
 from gpuedu.site import assets, directives, outputs
+from gpuedu.site.highlighting import PythonWithCuda
 
 STATIC = Path(__file__).parent / "static"
 
@@ -19,6 +20,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("html-page-context", _drop_thebe, priority=900)
     for name, directive in directives.DIRECTIVES.items():
         app.add_directive(name, directive)
+    app.add_lexer("ipython3", PythonWithCuda)
     app.add_css_file("gpuedu.css")
     return {"version": __version__, "parallel_read_safe": True}
 

@@ -7,11 +7,13 @@ import tempfile
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 
 PACKAGE = Path(__file__).parent.parent
+FIRST = 0  # a script's priority
 BROWSER_FOLDERS = "hardware", "models", "questions", "explorers"
 
 
@@ -51,7 +53,12 @@ def install(app: Sphinx) -> None:
     zip_models(static / "gpuedu.zip")
     pyodide, mathjax = locate(static, cache=Path(app.outdir).parent / "vendor")
     app.config.mathjax_path = mathjax
-    app.add_js_file("gpuedu.js", 500, "defer", **{"data-pyodide": pyodide})
+
+    def add_script(_app: Sphinx, _page: str, _template: str, context: Any, _tree: Any) -> None:
+        if "gpuedu-card" in context.get("body", ""):  # other pages need no Python
+            app.add_js_file("gpuedu.js", FIRST, "async", **{"data-pyodide": pyodide})
+
+    app.connect("html-page-context", add_script)
 
 
 def zip_models(target: Path) -> None:

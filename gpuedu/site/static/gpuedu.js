@@ -1,13 +1,14 @@
 // Carries form values to Python and its answers back. All of the models are in Python.
 (() => {
   const script = document.currentScript;
-  const explorers = document.querySelectorAll("form[data-explorer]");
-  const questions = document.querySelectorAll("form[data-question]");
-  if (!explorers.length && !questions.length) return;
+  const python = startPython(); // at once: it takes far longer than the rest of the page
+  if (document.readyState === "loading") document.addEventListener("readystatechange", connect, { once: true });
+  else connect();
 
-  const python = startPython();
-  explorers.forEach(connectExplorer);
-  questions.forEach(connectQuestion);
+  function connect() {
+    document.querySelectorAll("form[data-explorer]").forEach(connectExplorer);
+    document.querySelectorAll("form[data-question]").forEach(connectQuestion);
+  }
 
   function startPython() {
     if (location.protocol === "file:") {
@@ -18,6 +19,7 @@
     const worker = new Worker(url);
     const waiting = new Map();
     const failed = new Promise((_, reject) => (worker.onerror = () => reject(trouble())));
+    failed.catch(() => {}); // shown by whichever form asks first
     let next = 0;
     worker.onmessage = ({ data: { id, answer, error } }) => {
       const { resolve, reject } = waiting.get(id);
