@@ -11,6 +11,12 @@ parts:
     chapters:
       - file: chapters/05-how-warps-issue
       - file: chapters/06-intensity-and-the-roofline
+      - file: chapters/07-coalescing-and-bank-conflicts
+  - caption: The climb to cuBLAS
+    chapters:
+      - file: chapters/08-the-fp32-ladder
+      - file: chapters/09-tensor-cores
+      - file: chapters/10-hopper
   - caption: Reference
     chapters:
       - file: chapters/gpu-table

@@ -1,12 +1,16 @@
 """Widgets without a host: each declares its controls, and draws a state as SVG and a sentence."""
 
 from gpuedu.explorers import (
+    banks,
+    coalescing,
     fragment,
     grid,
     hierarchy,
+    ladder,
     occupancy,
     packing,
     partitions,
+    pipeline,
     reuse,
     roofline,
     scheduler,
@@ -32,6 +36,10 @@ _MODULES = (
     scheduler,
     roofline,
     traffic,
+    coalescing,
+    banks,
+    ladder,
+    pipeline,
 )
 
 EXPLORERS: dict[str, Explorer] = {module.EXPLORER.name: module.EXPLORER for module in _MODULES}

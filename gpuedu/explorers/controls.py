@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gpuedu.hardware import GPU, GPUS, find_dtype, find_gpu
-from gpuedu.hardware.arguments import pair, whole
+from gpuedu.hardware.arguments import pair, unknown, whole
 
 
 @dataclass(frozen=True)
@@ -95,3 +95,12 @@ def tile_menu(default: tuple[int, int] = (256, 128)) -> Menu:
 
     tiles = (32, 32), (64, 64), (128, 64), (128, 128), (128, 256), (256, 128), (256, 256)
     return Menu("tile", "Block tile", default, tiles, parse, lambda tile: "{}×{}".format(*tile))
+
+
+def word_menu(name: str, label: str, default: str, words: tuple[str, ...]) -> Menu:
+    def parse(word: object) -> str:
+        if not isinstance(word, str) or word not in words:
+            raise unknown(name, word, words)
+        return word
+
+    return Menu(name, label, default, words, parse)

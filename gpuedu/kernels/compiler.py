@@ -23,6 +23,7 @@ class Compiled:
     barriers: int
     spilled: int  # bytes of registers stored to memory for want of room
     cubin: bytes = field(repr=False)
+    log: str = field(repr=False)
 
 
 def nvrtc_version() -> tuple[int, int]:
@@ -36,12 +37,23 @@ def nvrtc_version() -> tuple[int, int]:
 
 def compile_cuda(source: str, gpu: object, **defines: object) -> Compiled:
     """Compile the one kernel in `source` for `gpu`, with each keyword as a macro."""
-    options = tuple(f"-D{name}={value}" for name, value in defines.items())
-    return _compile(source, (f"-arch=sm_{find_gpu(gpu).arch.number}", *options))
+    number = find_gpu(gpu).arch.number
+    # wgmma exists only in sm_90a, Hopper's own dialect, whose code no other GPU can run.
+    arch = f"sm_{number}{'a' if number == 90 and 'wgmma.' in source else ''}"
+    return _read_log(*_compile(source, arch, tuple(defines.items()), "CUBIN"))
+
+
+def compile_ptx(source: str, gpu: object, **defines: object) -> bytes:
+    """The same kernel as PTX, the assembly language that any later GPU's driver can translate."""
+    arch = f"compute_{find_gpu(gpu).arch.number}"
+    return _compile(source, arch, tuple(defines.items()), "PTX")[1].rstrip(b"\0")
 
 
 @lru_cache(maxsize=512)
-def _compile(source: str, options: tuple[str, ...]) -> Compiled:
+def _compile(
+    source: str, arch: str, defines: tuple[tuple[str, object], ...], product: str
+) -> tuple[str, bytes]:
+    options = [f"-arch={arch}", *(f"-D{name}={value}" for name, value in defines)]
     # From 12.9 NVRTC keeps a cache, and a hit leaves the resource report out of the log.
     fresh = ["--no-cache"] if nvrtc_version() >= (12, 9) else []
     flags = [flag.encode() for flag in (*options, *fresh, "-std=c++17", "--ptxas-options=-v")]
@@ -49,18 +61,18 @@ def _compile(source: str, options: tuple[str, ...]) -> Compiled:
     _, program = nvrtc.nvrtcCreateProgram(source.encode(), b"kernel.cu", 0, [], [])
     try:
         (status,) = nvrtc.nvrtcCompileProgram(program, len(flags), flags)
-        log = _fetch(program, nvrtc.nvrtcGetProgramLogSize, nvrtc.nvrtcGetProgramLog)
-        text = log.rstrip(b"\0").decode(errors="replace")
+        log = _fetch(program, "ProgramLog").rstrip(b"\0").decode(errors="replace")
         if status != nvrtc.nvrtcResult.NVRTC_SUCCESS:
-            raise CompileError(f"NVRTC could not compile with {' '.join(options)}:\n{text}")
-        return _read_log(text, _fetch(program, nvrtc.nvrtcGetCUBINSize, nvrtc.nvrtcGetCUBIN))
+            raise CompileError(f"NVRTC could not compile with {' '.join(options)}:\n{log}")
+        return log, _fetch(program, product)
     finally:
         nvrtc.nvrtcDestroyProgram(program)
 
 
-def _fetch(program: Any, size_of: Any, copy: Any) -> bytes:
-    buffer = bytes(size_of(program)[1])
-    copy(program, buffer)
+def _fetch(program: Any, what: str) -> bytes:
+    nvrtc = bindings("nvrtc")
+    buffer = bytes(getattr(nvrtc, f"nvrtcGet{what}Size")(program)[1])
+    getattr(nvrtc, f"nvrtcGet{what}")(program, buffer)
     return buffer
 
 
@@ -80,4 +92,5 @@ def _read_log(log: str, cubin: bytes) -> Compiled:
         barriers=number(r"used (\d+) barriers"),
         spilled=number(r"(\d+) bytes spill stores"),
         cubin=cubin,
+        log=log,
     )

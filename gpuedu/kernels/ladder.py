@@ -1,28 +1,47 @@
-"""The rungs that `gemm` knows by name, slowest first."""
+"""The rungs that `gemm` knows by name, in the order in which the book climbs them."""
 
 from gpuedu.hardware import find_dtype
 from gpuedu.hardware.arguments import unknown
-from gpuedu.kernels.rungs import Naive, RegisterTile, Rung, SharedTile
+from gpuedu.kernels.rungs.mma import MmaPipelined, MmaPlain, MmaSwizzled
+from gpuedu.kernels.rungs.rung import Rung
+from gpuedu.kernels.rungs.scalar import Naive, RegisterTile, SharedTile, Uncoalesced
+from gpuedu.kernels.rungs.vector import VectorLoads, WarpTile
+from gpuedu.kernels.rungs.wgmma import WgmmaPersistent, WgmmaSpecialised, WgmmaSplitK, WgmmaTma
 
-_FP32 = {"naive": Naive(), "shared_tile": SharedTile(), "register_tile": RegisterTile()}
 
-_LADDERS: dict[str, dict[str, Rung]] = {
-    "fp16": _FP32,  # widened to FP32 on the way in
+def _named(*rungs: Rung) -> dict[str, Rung]:
+    return {rung.name: rung for rung in rungs}
+
+
+_SCALAR = Uncoalesced(), Naive(), SharedTile()
+_FP32 = _named(*_SCALAR, RegisterTile(), VectorLoads(), WarpTile())
+_TENSOR = _named(
+    MmaPlain(),
+    MmaSwizzled(),
+    MmaPipelined(),
+    WgmmaTma(),
+    WgmmaSpecialised(),
+    WgmmaPersistent(),
+    WgmmaSplitK(),
+)
+
+_LADDERS = {
+    "fp16": _FP32 | _TENSOR,
+    "bf16": _FP32 | _TENSOR,
     "fp32": _FP32,
-    "fp64": _FP32 | {"register_tile": RegisterTile((64, 64), (4, 4))},  # a double is two registers
+    "fp64": _named(*_SCALAR, RegisterTile((64, 64), (4, 4))),  # a double is two registers
 }
 
 
 def ladder(dtype: object) -> dict[str, Rung]:
     name = find_dtype(dtype)
     if name not in _LADDERS:
-        raise ValueError(f"dtype must be float16, float32 or float64 for gemm, not {name}")
+        raise ValueError(f"dtype must be bfloat16, float16, float32 or float64 here, not {name}")
     return _LADDERS[name]
 
 
 def find_rung(name: object, dtype: object) -> Rung:
     rungs = ladder(dtype)
-    rungs = rungs | {"best": [*rungs.values()][-1]}
     if not isinstance(name, str) or name not in rungs:
-        raise unknown("kernel", name, rungs)
+        raise unknown(f"{find_dtype(dtype)} kernel", name, ["best", *rungs])
     return rungs[name]

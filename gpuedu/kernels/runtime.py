@@ -54,6 +54,7 @@ def cupy() -> Any:
     raise Unavailable(f"This needs a GPU, and CuPy finds none ({cause}). {GET_A_GPU}")
 
 
+@cache
 def bindings(name: str) -> Any:
     """A module of NVIDIA's cuda-bindings, such as "nvrtc"."""
     try:

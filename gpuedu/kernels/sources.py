@@ -4,12 +4,27 @@ import re
 from functools import cache
 from importlib.resources import files
 
+_INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 _COMMENT_OR_STRING = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+
+
+def text(name: str) -> str:
+    """One file, as it is written."""
+    return (files("gpuedu.kernels") / "cuda" / name).read_text(encoding="utf-8")
 
 
 @cache
 def read(name: str) -> str:
-    return (files("gpuedu.kernels") / "cuda" / name).read_text(encoding="utf-8")
+    """A file with its headers pasted in, each once, ready for any compiler."""
+    seen: set[str] = set()
+
+    def pasted(file: str) -> str:
+        if file in seen:
+            return ""
+        seen.add(file)
+        return _INCLUDE.sub(lambda match: pasted(match[1]), text(file))
+
+    return pasted(name)
 
 
 def bare(source: str) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+BEST = "best"  # stands for the code that chooses
+
 _watchers: list[set[str]] = []
 
 

@@ -5,6 +5,7 @@ from gpuedu.lab.checking import check
 from gpuedu.lab.experiments import experiment
 from gpuedu.lab.measurement import Measurement
 from gpuedu.lab.profiler import profile
+from gpuedu.lab.racing import race
 from gpuedu.lab.timing import tflops, time
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "matrices",
     "memory",
     "profile",
+    "race",
     "tflops",
     "time",
 ]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gpuedu.hardware import GPU
+from gpuedu.hardware import GPU, find_dtype
 from gpuedu.hardware.live import from_device
 from gpuedu.kernels.runtime import cupy, current_device
 
@@ -37,6 +37,6 @@ def memory() -> int:
 def matrices(m: int, n: int, k: int, dtype: Any = "float32") -> tuple[Any, Any, Any]:
     """Seeded normal A[m,k] and B[k,n], and a C[m,n] full of NaN so that a missed output shows."""
     random = cp.random.default_rng(SEED)
-    drawn = cp.promote_types(dtype, cp.float32)
+    drawn = "float64" if find_dtype(dtype) == "fp64" else "float32"
     a, b = (random.standard_normal(s, drawn).astype(dtype, copy=False) for s in ((m, k), (k, n)))
     return a, b, cp.full((m, n), cp.nan, dtype)

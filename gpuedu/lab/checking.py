@@ -5,9 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from gpuedu.hardware import find_dtype
 from gpuedu.kernels.runtime import cupy
 
 ELEMENTS_AT_ONCE = 2**24  # rows are checked in bands, so that a big product fits a small GPU
+_SPACING = {"bf16": 2**-7, "fp16": 2**-10, "fp32": 2**-23, "fp64": 2**-52}  # of numbers near 1
+_LEAST_FP16 = 2**-24
 
 
 class WrongResult(AssertionError):
@@ -35,7 +38,7 @@ def check(c: Any, a: Any, b: Any) -> float:
         rows, got = a[top : top + band].astype(np.float64), c[top : top + band]
         want = rows @ b
         scale = xp.sqrt((rows * rows).sum(axis=1))[:, None] * column_norms
-        error = abs(got - want)
+        error = abs(got.astype(np.float64) - want)
         bad = ~(error <= _allowance(abs(want), scale, len(b), c.dtype))  # so that NaN is bad
         if bad.any() and not first:
             i, j = divmod(int(bad.argmax()), c.shape[1])
@@ -53,8 +56,8 @@ def _allowance(size: Any, scale: Any, k: int, dtype: Any) -> Any:
     Storing rounds the result, and a library that splits K also stores each part's sum. Summing
     rounds K times, in float32 at least, and those errors grow as a random walk.
     """
-    stored = np.finfo(dtype)
-    summed = float(np.finfo(np.promote_types(dtype, np.float32)).eps)
+    stored = _SPACING[find_dtype(dtype)]
+    summed = min(stored, _SPACING["fp32"])
     root = math.sqrt(max(k, 1))
-    storing = 2 * float(stored.eps) * (size + 2 * scale / root) + float(stored.smallest_subnormal)
+    storing = 2 * stored * (size + 2 * scale / root) + (_LEAST_FP16 if dtype == np.float16 else 0)
     return storing + summed * (8 * scale + 4 * root * size)

@@ -16,8 +16,9 @@ from types import CodeType, FunctionType, ModuleType
 
 import numpy as np
 
-from gpuedu.kernels import sources
+from gpuedu.kernels import best, sources, usage
 from gpuedu.kernels.ladder import find_rung
+from gpuedu.models import forecast
 
 
 def of_call(function: Callable[..., object], arguments: Mapping[str, object]) -> str:
@@ -28,6 +29,8 @@ def of_call(function: Callable[..., object], arguments: Mapping[str, object]) ->
 
 def of_kernel(key: str) -> str:
     """Covers one of the package's kernels, as `kernels.usage` names it."""
+    if key == usage.BEST:
+        return _digest("".join(_without_comments(inspect.getsource(m)) for m in (best, forecast)))
     name, by_name, dtype = key.partition(":")
     try:
         return _digest(repr(find_rung(name, dtype)) if by_name else sources.bare(sources.read(key)))

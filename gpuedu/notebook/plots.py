@@ -107,9 +107,7 @@ def plot(
         else:
             axes.set(xlim=(0, None), ylim=(0, axes.get_ylim()[1] * 1.04))
             axes.locator_params(axis="x", nbins=6)
-        for axis in axes.xaxis, axes.yaxis:
-            axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
-            axis.set_minor_formatter(NullFormatter())
+        _plain_numbers(axes)
     values = [value for column in measured for value in data[column] if value is not None]
     beside = f", with lines for {' and '.join(lines)}" if lines else ""
     return Plot(
@@ -161,6 +159,28 @@ def bars(
         axes.invert_yaxis()
         axes.grid(axis="y", visible=False)
     return Plot(drawing, f"{title or 'Bars'}: {y}. {'; '.join(said)}. {data.label}.")
+
+
+def under_roof(data: Measurement, x: str, name: str, slope: float, peak: float) -> Plot:
+    """Each row's TFLOP/s at intensity `x`, under a roof that rises at `slope` TB/s to `peak`."""
+    left, right = min(*data[x], peak / slope) / 2, max(*data[x], peak / slope) * 3
+    with _axes(data, "") as (drawing, axes):
+        axes.plot([left, peak / slope, right], [left * slope, peak, peak], color=INK, linewidth=1.2)
+        for index, row in enumerate(data):
+            paint: Any = {"color": COLOURS[index % 5], "fillstyle": "full" if index < 5 else "none"}
+            axes.plot(
+                row[x], row["TFLOP/s"], MARKERS[index % 5], label=row[name], markersize=6, **paint
+            )
+        axes.set(xscale="log", yscale="log", xlabel=x, ylabel="TFLOP/s")
+        _plain_numbers(axes)
+    said = "; ".join(f"{r[name]}, {figure(r['TFLOP/s'])} at {figure(r[x])}" for r in data)
+    return Plot(drawing, f"Roofline of TFLOP/s against {x}: {said}. {data.label}.")
+
+
+def _plain_numbers(axes: Axes) -> None:
+    for axis in axes.xaxis, axes.yaxis:
+        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+        axis.set_minor_formatter(NullFormatter())
 
 
 @contextmanager

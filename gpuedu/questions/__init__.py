@@ -1,13 +1,24 @@
 """The chapters' predictions and exercises. Their answers are computed by the models."""
 
 from gpuedu.hardware.arguments import unknown
-from gpuedu.questions import blocks, issue, occupancy, quantization, roofline, tiles
+from gpuedu.questions import (
+    access,
+    blocks,
+    hopper,
+    issue,
+    ladder,
+    occupancy,
+    quantization,
+    roofline,
+    tensor,
+    tiles,
+)
 from gpuedu.questions.question import Question
 
+_CHAPTERS = blocks, tiles, quantization, occupancy, issue, roofline, access, ladder, tensor, hopper
+
 QUESTIONS: dict[str, Question] = {
-    name: question
-    for chapter in (blocks, tiles, quantization, occupancy, issue, roofline)
-    for name, question in chapter.QUESTIONS.items()
+    name: question for chapter in _CHAPTERS for name, question in chapter.QUESTIONS.items()
 }
 
 

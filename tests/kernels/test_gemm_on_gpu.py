@@ -4,20 +4,39 @@ import numpy as np
 import pytest
 
 from gpuedu import gemm, kernel_names, lab
-from gpuedu.kernels import Naive, RegisterTile, SharedTile, rungs
+from gpuedu.kernels import Naive, RegisterTile, SharedTile, Unavailable, best, loader
+from gpuedu.kernels.compiler import nvrtc_version
+from gpuedu.kernels.ladder import ladder
+from gpuedu.kernels.operands import LONG_NAMES
+from gpuedu.kernels.rungs.rung import Rung
 from gpuedu.lab import cp
 
 pytestmark = pytest.mark.gpu
 
-NAMES = ["naive", "shared_tile", "register_tile"]
-DTYPES = ["float16", "float32", "float64"]
+# Each rung in the types that it reads, and one FP32 rung on a widened type.
+CASES = [
+    (name, LONG_NAMES[t])
+    for t in LONG_NAMES
+    for name, rung in ladder(t).items()
+    if t in rung.dtypes
+]
+CASES += [("best", dtype) for dtype in LONG_NAMES.values()] + [("warp_tile", "float16")]
+ONE_EACH = [(name, dtype) for name, dtype in CASES if dtype in ("float16", "float32")]
 rng = random.Random(2)
 SHAPES = [(1, 1, 1), (1, 300, 7), (300, 1, 7), (127, 131, 137), (256, 128, 16), (3, 5, 100_003)]
 SHAPES += [tuple(rng.randint(1, 600) for _ in range(3)) for _ in range(12)]
 
 
-@pytest.mark.parametrize("dtype", DTYPES)
-@pytest.mark.parametrize("kernel", [*NAMES, "best"])
+@pytest.fixture(autouse=True)
+def needs_of_the_case(request):
+    case = getattr(request.node, "callspec", None) and request.node.callspec.params
+    if case and case.get("dtype") == "bfloat16":
+        pytest.importorskip("ml_dtypes", reason="CuPy takes its bfloat16 from ml_dtypes")
+    if case and "dtype" in case and case["kernel"] not in ["best", *kernel_names(case["dtype"])]:
+        pytest.skip("this GPU lacks the rung")
+
+
+@pytest.mark.parametrize(("kernel", "dtype"), CASES)
 def test_every_kernel_agrees_with_float64_on_the_cpu(kernel, dtype):
     for shape in SHAPES:
         a, b, c = lab.matrices(*shape, dtype)
@@ -25,17 +44,56 @@ def test_every_kernel_agrees_with_float64_on_the_cpu(kernel, dtype):
         lab.check(c.get(), a.get(), b.get())
 
 
+@pytest.mark.parametrize("architecture", ["sm_75", "sm_80", "sm_86"])
+def test_older_gpus_code_through_its_ptx(architecture):
+    if lab.device().arch.number < int(architecture[3:]):
+        pytest.skip("this GPU is older still")
+    major, minor = nvrtc_version()
+    if 1000 * major + 10 * minor > cp.cuda.runtime.driverGetVersion():
+        pytest.skip("a driver cannot translate the PTX of a newer compiler")
+    with loader.as_older_gpu(architecture):
+        assert ("mma_pipelined" in kernel_names("float16")) == (architecture != "sm_75")
+        for dtype in ("float16", "float32"):
+            for kernel in ["best", *kernel_names(dtype)[-3:]]:
+                for shape in [(1, 1, 1), (127, 131, 137), (2100, 2056, 200)]:
+                    a, b, c = lab.matrices(*shape, dtype)
+                    lab.check(gemm(a, b, kernel, c), a, b)
+        with pytest.raises(Unavailable, match=r"wgmma_tma needs compute capability 9\.0"):
+            gemm(a.astype("float16"), b.astype("float16"), "wgmma_tma")
+
+
+def test_a_product_that_feeds_the_next_sees_all_of_it():
+    """Hopper's kernels start before the one ahead of them ends."""
+    start, _, _ = lab.matrices(2048, 1, 2048, "float16")
+    shift = cp.roll(cp.eye(2048, dtype="float16"), 1, axis=1)
+    x, y = start.copy(), cp.empty_like(start)
+    for _ in range(100):
+        x, y = gemm(x, shift, out=y), x
+    assert cp.array_equal(x, cp.roll(start, 100, axis=1))
+
+
+def test_aligned_operands_take_no_extra_memory():
+    a, b, c = lab.matrices(16, 4096, 4096, "float16")
+    with cp.cuda.using_allocator(lambda size: pytest.fail(f"allocated {size} bytes")):
+        gemm(a, b, out=c)
+    lab.check(c, a, b)
+
+
+OTHERS = [Naive(8, 8), Naive(1, 1), SharedTile(13), RegisterTile((256, 128), (16, 8))]
+
+
 @pytest.mark.parametrize(
-    "kernel",
-    [Naive(8, 8), Naive(1, 1), SharedTile(8), SharedTile(13), RegisterTile((256, 128), (16, 8))],
-    ids=repr,
+    "rung", [*OTHERS, *best.HOPPER, *best.AMPERE, *best.TURING, *best.FP32, *best.FP64], ids=repr
 )
-def test_other_tile_sizes_stay_inside_their_output(kernel):
-    a, b, _ = lab.matrices(301, 203, 77)
-    guarded = cp.full((301 + 600, 203), cp.nan, "float32")
-    gemm(a, b, kernel, out=guarded[300:601])
-    lab.check(guarded[300:601], a, b)
-    assert cp.isnan(guarded[:300]).all() and cp.isnan(guarded[601:]).all()
+def test_every_tile_is_right_and_stays_inside_its_output(rung):
+    dtype = LONG_NAMES[rung.dtypes[0]]
+    if obstacle := rung.obstacle(lab.device(), dtype):
+        pytest.skip(obstacle)
+    for m, n, k in [(301, 200, 72), (5, 8, 1096), (2603, 2312, 584)]:
+        a, b, _ = lab.matrices(m, n, k, dtype)
+        guarded = cp.full((m + 600, n), cp.nan, dtype)
+        lab.check(gemm(a, b, rung, out=guarded[300:-300]), a, b)
+        assert cp.isnan(guarded[:300]).all() and cp.isnan(guarded[-300:]).all()
 
 
 VIEWS = {
@@ -46,11 +104,10 @@ VIEWS = {
 }
 
 
-@pytest.mark.parametrize("dtype", DTYPES)
 @pytest.mark.parametrize("view", VIEWS)
-@pytest.mark.parametrize("kernel", NAMES)
+@pytest.mark.parametrize(("kernel", "dtype"), ONE_EACH)
 def test_views(kernel, view, dtype):
-    a, b, c = lab.matrices(130, 70, 45, dtype)
+    a, b, c = lab.matrices(130, 72, 48, dtype)
     out = VIEWS[view](c)
     gemm(VIEWS[view](a), VIEWS[view](b), kernel, out)
     lab.check(out, a, b)
@@ -62,16 +119,16 @@ def test_a_broadcast_input():
     lab.check(gemm(a, b), a, b)
 
 
-@pytest.mark.parametrize("kernel", NAMES)
-def test_taller_than_one_grid(kernel):
-    a, b, c = lab.matrices(65_535 * 128 + 77, 2, 3)
+@pytest.mark.parametrize(("kernel", "dtype"), ONE_EACH)
+def test_taller_than_one_grid(kernel, dtype):
+    a, b, c = lab.matrices(65_535 * 256 + 77, 2, 3, dtype)
     lab.check(gemm(a, b, kernel, c), a, b)
 
 
-@pytest.mark.parametrize("kernel", NAMES)
-def test_an_operand_with_more_elements_than_an_int_counts(kernel):
-    a = cp.zeros((2**16 + 2, 2**15), "float32")
-    tail, b, _ = lab.matrices(4, 2, 2**15)
+@pytest.mark.parametrize(("kernel", "dtype"), ONE_EACH)
+def test_an_operand_with_more_elements_than_an_int_counts(kernel, dtype):
+    a = cp.zeros((2**16 + 2, 2**15), dtype)
+    tail, b, _ = lab.matrices(4, 2, 2**15, dtype)
     a[-4:] = tail
     c = gemm(a, b, kernel)
     lab.check(c[-4:], tail, b)
@@ -85,23 +142,24 @@ def test_empty(shape):
     assert np.array_equal(c.get(), np.zeros((m, n)))
 
 
-@pytest.mark.parametrize("kernel", NAMES)
-def test_infinity_does_not_leak_through_the_zero_padding(kernel):
-    a, b, _ = lab.matrices(5, 5, 5)
+@pytest.mark.parametrize(("kernel", "dtype"), ONE_EACH)
+def test_infinity_does_not_leak_through_the_zero_padding(kernel, dtype):
+    a, b, _ = lab.matrices(5, 5, 5, dtype)
     a[2, 4] = cp.inf
     c = gemm(a, b, kernel)
     assert cp.isinf(c[2]).all() and cp.isfinite(c[[0, 1, 3, 4]]).all()
 
 
-def test_it_runs_on_the_current_stream():
-    a, b, c = lab.matrices(64, 64, 64)
+@pytest.mark.parametrize("kind", ["float16", "float32"])
+def test_it_runs_on_the_current_stream(kind):
+    a, b, c = lab.matrices(64, 64, 64, kind)
     gemm(a, b)
     cp.cuda.Device().synchronize()
     with cp.cuda.Stream(non_blocking=True) as stream:
         stream.begin_capture()
         gemm(a, b, out=c)
         graph = stream.end_capture()
-        assert cp.isnan(c).all()
+        assert np.isnan(c.get()).all()
         graph.launch()
         stream.synchronize()
     lab.check(c, a, b)
@@ -114,7 +172,7 @@ def test_out_may_sit_beside_an_input_in_one_buffer():
 
 
 def test_mistakes_are_refused_before_any_launch(monkeypatch):
-    monkeypatch.setattr(rungs, "load", lambda *_, **__: pytest.fail("launched"))
+    monkeypatch.setattr(Rung, "kernel", lambda *_, **__: pytest.fail("launched"))
     a, b, c = lab.matrices(8, 8, 8)
     for arguments, message in [
         ({"a": a.get()}, "a must be a CuPy array, not numpy.ndarray"),
@@ -134,6 +192,6 @@ def test_mistakes_are_refused_before_any_launch(monkeypatch):
             gemm(**{"a": a, "b": b} | arguments)
 
 
-@pytest.mark.parametrize("dtype", [*DTYPES, "fp16", np.float32])
-def test_kernel_names(dtype):
-    assert kernel_names(dtype) == NAMES
+def test_kernel_names():
+    assert kernel_names("float32") == kernel_names(np.float32) == list(ladder("fp32"))
+    assert "mma_swizzled" in kernel_names("fp16")

@@ -44,9 +44,15 @@ def test_a_type_with_no_kernel():
 def test_overlap_is_exact(a, b, c, d):
     def as_cupy(view):
         where = SimpleNamespace(ptr=view.ctypes.data)
-        layout = {name: getattr(view, name) for name in ("size", "shape", "strides", "dtype")}
+        layout = {
+            name: getattr(view, name)
+            for name in ("size", "shape", "strides", "dtype", "flags", "nbytes")
+        }
         return SimpleNamespace(data=where, **layout)
 
     numbers = np.arange(64.0).reshape(8, 8)
     x, y = numbers[a, b], numbers[c, d].T
+    assert overlap(as_cupy(numbers[a]), as_cupy(numbers[c])) == bool(
+        {*numbers[a].flat} & {*numbers[c].flat}
+    )
     assert overlap(as_cupy(x), as_cupy(y)) == bool(set(x.flat) & set(y.flat))

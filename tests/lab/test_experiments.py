@@ -17,7 +17,7 @@ def helper(x, by=2):
 @lab.experiment
 def trial(n=3):
     usage.note("naive.cu")
-    usage.note("best:float32")
+    usage.note("naive:float32")
     for size in SIZES["a"]:  # each
         yield {"size": size, "y": sum(helper(n) for _ in KERNEL[:1]), "label": f"#{size}"}
 """
@@ -78,8 +78,8 @@ def test_nor_does_a_changed_kernel_of_the_package(recorded, monkeypatch):
 
 
 def test_nor_does_a_name_that_now_means_another_kernel(recorded, monkeypatch):
-    monkeypatch.setitem(ladder._LADDERS, "fp32", {"naive": Naive()})
-    with pytest.raises(NotRecorded, match="best:float32 has changed"):
+    monkeypatch.setitem(ladder._LADDERS, "fp32", {"naive": Naive(8, 8)})
+    with pytest.raises(NotRecorded, match="naive:float32 has changed"):
         recorded.define(CELL)()
 
 
@@ -91,7 +91,7 @@ def test_a_rungs_default_sizes_count(machine, monkeypatch):
 
 
 def test_the_fingerprint_is_the_same_on_every_python(machine):
-    assert fingerprint.of_call(machine.define(CELL).__wrapped__, {"n": 3}) == "cab317148a6ffdad"
+    assert fingerprint.of_call(machine.define(CELL).__wrapped__, {"n": 3}) == "1b01dc828f7f6395"
 
 
 def test_a_fault_is_never_hidden_by_a_recording(recorded, monkeypatch):

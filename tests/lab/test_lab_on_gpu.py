@@ -1,9 +1,12 @@
+import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 from gpuedu import lab
+from gpuedu.cli import app
 from gpuedu.hardware.live import from_device
 from gpuedu.kernels import Naive, RegisterTile, SharedTile
 from gpuedu.kernels.loader import load
@@ -49,6 +52,14 @@ def test_check_finds_one_wrong_element_on_the_gpu():
     c[17, 5] += 0.01
     with pytest.raises(WrongResult, match=r"1 of 60,000 .* C\[17, 5\]"):
         lab.check(c, a, b)
+
+
+def test_the_benchmark_command(tmp_path):
+    line = ["bench", "--shape", "64x72x80", "--no-sustained", "--plot", str(tmp_path / "p.svg")]
+    answer = json.loads(CliRunner().invoke(app, [*line, "--json"], catch_exceptions=False).stdout)
+    [row] = answer["rows"]
+    assert row["burst"] == pytest.approx(row["TFLOP/s"] / row["cuBLAS"])
+    assert answer["origin"]["device"]["name"] in (tmp_path / "p.svg").read_text()
 
 
 def test_a_live_experiment_names_the_device(monkeypatch):

@@ -13,6 +13,10 @@ ANSWERS = {
     "quarters": "2", "register-budget": "128", "reserve": "50176", "no-cliff": "100",
     "pipe-share": "1.8", "enough-warps": "16", "few-warps": "3", "slow-pipe": "2",
     "layer-intensity": "315", "t4-ridge": "203", "vector-time": "40", "bigger-chip": "2",
+    "struct-field": "12", "off-by-one": "9", "stride-twelve": "4", "bad-padding": "4",
+    "thread-words": "0.1875", "l2-bytes": "8.6", "two-slices": "65536", "issue-ceiling": "53.5",
+    "mma-count": "128", "which-lane": "10", "warp-matrices": "32", "ring-bytes": "147456",
+    "stages-needed": "6", "stages-that-fit": "5", "multicast-saving": "33", "split-count": "8",
 }  # fmt: skip
 
 

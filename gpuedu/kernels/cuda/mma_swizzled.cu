@@ -1,0 +1,24 @@
+// Each row's chunks are shuffled, so that the eight rows that ldmatrix reads are in different banks.
+
+__device__ inline int place(int row, int chunk) { return chunk ^ (row % 8); }
+
+#include "mma_tiles.cuh"
+
+extern "C" __global__ __launch_bounds__(THREADS)
+void mma_swizzled(const Half* A, const Half* B, Half* C, int M, int N, int K) {
+    __shared__ Slice slice;
+    WarpTile tile;
+    WarpTile::Fragments fragments;
+
+    for (int k0 = 0; k0 < K; k0 += BK) {
+        slice.fill(A, B, M, N, K, k0, copy_now);
+        __syncthreads();
+        #pragma unroll
+        for (int k = 0; k < BK; k += 16) {
+            tile.load(fragments, slice, k);
+            tile.multiply(fragments);
+        }
+        __syncthreads();
+    }
+    tile.store(C, M, N);
+}

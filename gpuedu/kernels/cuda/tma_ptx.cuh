@@ -1,0 +1,95 @@
+// Hopper's copy engine (TMA), the barriers that it signals, and clusters of blocks.
+#include "half.cuh"
+
+// Made on the host: a matrix's address and shape, and the size of the box that one copy moves.
+struct alignas(64) TensorMap {
+    unsigned char opaque[128];
+};
+#define MAP const __grid_constant__ TensorMap
+
+// A barrier in shared memory. A phase ends when `arrivals` have come and all expected bytes too.
+struct Barrier {
+    unsigned long long state;
+
+    __device__ void init(int arrivals) {
+        asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;"
+                     : : "r"(shared_address(this)), "r"(arrivals) : "memory");
+    }
+    __device__ void arrive_expecting(int bytes) {
+        asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
+                     : : "r"(shared_address(this)), "r"(bytes) : "memory");
+    }
+    __device__ void arrive() {
+        asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];"
+                     : : "r"(shared_address(this)) : "memory");
+    }
+    // At the same barrier in another block of the cluster.
+    __device__ void arrive_in(int rank) {
+        asm volatile("{ .reg .b32 there; mapa.shared::cluster.u32 there, %0, %1;"
+                     "  mbarrier.arrive.shared::cluster.b64 _, [there]; }"
+                     : : "r"(shared_address(this)), "r"(rank) : "memory");
+    }
+    // Phases alternate between even and odd. Waits until the latest of this parity has ended.
+    __device__ void wait(int parity) {
+        asm volatile("{ .reg .pred over; AGAIN:"
+                     "  mbarrier.try_wait.parity.shared::cta.b64 over, [%0], %1; @!over bra AGAIN; }"
+                     : : "r"(shared_address(this)), "r"(parity) : "memory");
+    }
+};
+
+// Starts a copy of the box at (top, left). Whatever lies outside the matrix arrives as zeros. The
+// box is read once, and delivered to the same place in each of BLOCKS blocks of the cluster.
+template <int BLOCKS>
+__device__ void tma_load(Half* to, const TensorMap& map, int top, int left, Barrier& done) {
+    #define LOAD "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
+    unsigned box = shared_address(to), barrier = shared_address(&done);
+    unsigned short everyone = (1 << BLOCKS) - 1;
+    if (BLOCKS == 1)
+        asm volatile(LOAD " [%0], [%1, {%2, %3}], [%4];"
+                     : : "r"(box), "l"(&map), "r"(left), "r"(top), "r"(barrier) : "memory");
+    else
+        asm volatile(LOAD ".multicast::cluster [%0], [%1, {%2, %3}], [%4], %5;"
+                     : : "r"(box), "l"(&map), "r"(left), "r"(top), "r"(barrier), "h"(everyone)
+                     : "memory");
+}
+
+// Starts a copy out of shared memory. Whatever lies outside the matrix is dropped.
+__device__ inline void tma_store(const TensorMap& map, int top, int left, const Half* from) {
+    asm volatile("cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {%1, %2}], [%3];"
+                 "cp.async.bulk.commit_group;"
+                 : : "l"(&map), "r"(left), "r"(top), "r"(shared_address(from)) : "memory");
+}
+
+// Waits until all but the last PENDING stores have finished with their shared memory.
+template <int PENDING>
+__device__ void wait_for_stores() {
+    asm volatile("cp.async.bulk.wait_group.read %0;" : : "n"(PENDING) : "memory");
+}
+
+// The copy engine sees this thread's writes to shared memory only after this.
+__device__ inline void show_to_tma() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+
+__device__ inline void prefetch(const TensorMap& map) {
+    asm volatile("prefetch.tensormap [%0];" : : "l"(&map));
+}
+
+// __syncthreads() for every block of the cluster.
+__device__ inline void sync_cluster() {
+    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+}
+
+// The value at the same place in another block's shared memory.
+__device__ inline float4 read_from(int rank, const float4* mine) {
+    float4 v;
+    asm volatile("{ .reg .b32 there; mapa.shared::cluster.u32 there, %4, %5;"
+                 "  ld.shared::cluster.v4.f32 {%0, %1, %2, %3}, [there]; }"
+                 : "=f"(v.x), "=f"(v.y), "=f"(v.z), "=f"(v.w)
+                 : "r"(shared_address(mine)), "r"(rank) : "memory");
+    return v;
+}
+
+// These kernels are launched early, so that they set up while the one before them finishes. This
+// waits for that one's results, and lets the next one start setting up.
+__device__ inline void follow_previous_kernel() {
+    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+}

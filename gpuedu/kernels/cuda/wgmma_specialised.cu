@@ -1,0 +1,21 @@
+// One warp only fetches and the others only multiply, with a ring of slices between them.
+#include "wgmma_ring.cuh"
+#include "tile_order.cuh"
+
+extern "C" __global__ __launch_bounds__(THREADS)
+void wgmma_specialised(MAP A, MAP B, Half* C, int M, int N, int K) {
+    extern __shared__ Ring ring[];
+    ring->init(A, B);
+    auto [top, left] = TileOrder(M, N).corner(blockIdx.x);
+    int steps = ceil_div(K, BK);
+    int warp = warp_index();
+    Cursor at;
+
+    if (warp < CONSUMERS / 32) {
+        Sums sum = {};
+        ring->consume(at, sum, warp, steps);
+        store_directly(C, M, N, top, left, sum);
+    } else if (threadIdx.x == CONSUMERS) {
+        ring->produce(at, {A, B, M, top, left}, 0, steps);
+    }
+}
