@@ -26,7 +26,7 @@ def draw(gpu: GPU, rung: str, block_side: int, thread_side: int) -> tuple[Pictur
         picture.box(0, y + 20, 100 * level.seconds / slowest.seconds, 14, ORANGE if binds else BLUE)
 
     speed = figure(2 * N**3 / slowest.seconds / 1e12)
-    sentence = f"The longest bar is {slowest.name}, which allows {speed} TFLOP/s at best."
+    sentence = f"No bar is longer than {slowest.name}, which allows {speed} TFLOP/s at best."
     if rung in RUNGS[:3]:
         return picture, f"{sentence} This rung has one output a thread, and ignores the tile sizes."
     obstacle = budget(gpu, (block_side,) * 2, (thread_side,) * 2).obstacle

@@ -96,7 +96,7 @@ def choose(gpu: object, m: int, n: int, k: int, dtype: object = "fp16") -> Choic
 @lru_cache(maxsize=4096)
 def ranked(gpu: GPU, m: int, n: int, k: int, dtype: str) -> Choice:
     for family in _FAMILIES[dtype]:
-        if rungs := [rung for rung in family if not rung.obstacle(gpu, dtype)]:
+        if rungs := [rung.fitted(gpu) for rung in family if not rung.obstacle(gpu, dtype)]:
             forecasts = [(rung, _forecast(rung, gpu, m, n, k)) for rung in rungs]
             return Choice(gpu, (m, n, k), dtype, tuple(sorted(forecasts, key=lambda f: f[1].cost)))
     raise ValueError(f"gpu must have compute capability 7.0 or later, and {gpu} has {gpu.arch.cc}")

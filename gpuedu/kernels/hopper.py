@@ -30,7 +30,9 @@ def launch_early(
     sizes: tuple[int, ...],
 ) -> None:
     """Queue a kernel that may start before the one ahead of it ends, and waits for it itself."""
-    config = _config(blocks, threads, shared, cupy().cuda.get_current_stream().ptr)
+    cuda = cupy().cuda
+    cuda.runtime.setDevice(cuda.runtime.getDevice())  # gives a new thread the driver's context
+    config = _config(blocks, threads, shared, cuda.get_current_stream().ptr)
     pointers, _keep_alive = _arguments(matrices, sizes)
     _checked(
         bindings("driver").cuLaunchKernelEx(config, kernel.kernel.ptr, pointers.ctypes.data, 0)

@@ -2,6 +2,7 @@
 
 import hashlib
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -17,6 +18,7 @@ from gpuedu.kernels.compiler import compile_cuda, compile_ptx
 from gpuedu.kernels.runtime import cupy, current_device
 
 _older: ContextVar[str | None] = ContextVar("older", default=None)
+_writing = threading.Lock()  # or one thread could cut short a file that another is loading
 
 
 @dataclass(frozen=True, eq=False)  # there is one of each, so identity is enough, and quick
@@ -61,8 +63,9 @@ def _load(file: str, defines: tuple[tuple[str, object], ...], target: Target) ->
     code = compile_ptx(source, target.gpu, **macros) if target.through_ptx else compiled.cubin
     # CuPy remembers a module by its path, so the path must change whenever the code does.
     path = Path(_folder().name, hashlib.sha256(code).hexdigest())
-    path.write_bytes(code)
-    return cupy().RawModule(path=str(path)).get_function(compiled.name)
+    with _writing:
+        path.write_bytes(code)
+        return cupy().RawModule(path=str(path)).get_function(compiled.name)
 
 
 @cache

@@ -15,7 +15,7 @@ _PROBES: dict[str, list[Callable[[], object]]] = {
     "nvrtc": [nvrtc_version],
     "nvdisasm": [nvrtc_version, nvdisasm],
 }
-_ARCHITECTURE = re.compile(r"sm_(\d+)(\d)")
+_ARCHITECTURE = re.compile(r"sm_(\d+)(\d)(a?)")
 
 
 def parse(needs: str | Iterable[str]) -> tuple[str, ...]:
@@ -34,8 +34,8 @@ def require(needs: tuple[str, ...]) -> None:
     """Raises `Unavailable` with the first need that this machine does not meet."""
     for name in needs:
         if match := _ARCHITECTURE.fullmatch(name):
-            device, cc = current_device(), ".".join(match.groups())
-            if float(device.cc) < float(cc):
+            device, cc = current_device(), f"{match[1]}.{match[2]}"
+            if float(device.cc) < float(cc) or (match[3] and device.cc != cc):
                 raise Unavailable(
                     f"This needs compute capability {cc}, and the {device.name} has {device.cc}."
                 )

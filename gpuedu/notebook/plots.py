@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from gpuedu.explorers.picture import BLUE, GREEN, ORANGE, PURPLE, RED
 from gpuedu.lab.measurement import Measurement
@@ -179,6 +179,9 @@ def under_roof(data: Measurement, x: str, name: str, slope: float, peak: float) 
 
 def _plain_numbers(axes: Axes) -> None:
     for axis in axes.xaxis, axes.yaxis:
+        low, high = axis.get_view_interval()
+        if axis.get_scale() == "log" and high < 100 * low:  # too short for tens alone
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
         axis.set_minor_formatter(NullFormatter())
 

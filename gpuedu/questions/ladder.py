@@ -43,8 +43,8 @@ QUESTIONS: dict[str, Question] = {
         "shared memory does a block take?",
         _two,
         "bytes",
-        f"2 × (128 + 128) × 32 × 4 = {_two:,}. That is all of a T4's, so the second block on each "
-        "SM would be lost.",
+        f"2 × (128 + 128) × 32 × 4 = {_two:,}. That is all of a T4's. To leave room for a second "
+        "block there, this rung uses slices only 8 deep.",
         {_two / 2: "There are two slices."},
     ),
     "issue-ceiling": Exercise(

@@ -3,6 +3,9 @@
 These time nothing. If one fails after `gpuedu record`, a sentence in that chapter needs rewriting.
 """
 
+from itertools import pairwise
+from statistics import geometric_mean
+
 from pytest import approx
 
 from gpuedu import find_gpu, issue, occupancy
@@ -129,3 +132,55 @@ def test_chapter_6():
     naive = recorded("our_traffic").one(kernel="naive")
     assert round(100 * naive["DRAM, GB"] / naive["asked for, GB"]) == 3
     assert round(crossover(find_gpu("H100").on_chip_bytes() + 50 * MIB), -2) == 11_500
+
+
+def test_chapter_7():
+    ms = column("strides", "stride", "ms")
+    assert all(ms[s] / ms[1] == approx(min(s, 16), rel=0.13) for s in ms)
+    naive, swapped = recorded("swapped")["ms"]
+    assert round(swapped / naive) == 15
+    for row in [*recorded("shared_strides"), *recorded("three_layouts")]:
+        assert row["clocks a load"] == approx(row["predicted"], rel=0.02)
+
+
+def test_chapter_8():
+    climb = recorded("fp32_ladder")
+    speeds = climb["TFLOP/s"]
+    gains = [after / before for before, after in pairwise(speeds)]
+    assert gains[:3] == approx([12, 1.5, 3.8], rel=0.05)
+    assert speeds[-2:] == approx([43, 50], abs=1)
+    assert climb["of cuBLAS"][::5] == approx([0.01, 0.96], abs=0.006)
+    profile = recorded("why_they_wait")
+    assert profile["IPC"] == sorted(profile["IPC"]) and profile["L1 busy %"][0] > 85
+    assert profile["Long Scoreboard"][-1] < 0.1
+    near = recorded("near_relatives")["of cuBLAS"]
+    assert max(near) - min(near) == approx(0.1, abs=0.03)
+    _, odd, small, long = recorded("other_shapes")["best"]
+    assert small > 0.95 and max(odd, long) < 0.7
+
+
+def test_chapter_9():
+    assert recorded("one_instruction")["mma.sync alone, TFLOP/s"] == approx([620], rel=0.02)
+    speeds = recorded("with_a_pipeline")
+    assert speeds["TFLOP/s"][:3] == approx([70, 265, 450], rel=0.03)
+    assert 0.575 < speeds["of cuBLAS"][2] < 0.6
+    profile = recorded("tensor_pipe")
+    assert profile["Shared wavefronts, millions"][:2] == approx([419, 67], rel=0.02)
+    assert profile["L1 busy %"][0] > 90 and round(profile["IPC"][-1]) == 1
+
+
+def test_chapter_10():
+    assert recorded("ring_sizes").one(stages=2)["ns a slice"] - 140 == approx(500, rel=0.15)
+    assert recorded("hopper_ladder")["of cuBLAS"] == approx(
+        [0.59, 0.58, 0.9, 0.99, 0.99, 1], abs=0.02
+    )
+    unseen = recorded("unseen_shapes")
+    assert geometric_mean(unseen["best"]) == approx(1, abs=0.04)
+    assert min(unseen, key=lambda row: row["best"])["shape"][0] == 320
+    suite = recorded("ten_shapes")
+    assert min(suite["one tile"]) == approx(0.25, abs=0.03) and min(suite["best"]) > 0.96
+    ours = recorded("hopper_profile").one(Metric="persistent")
+    assert (round(ours["Occupancy %"]), round(ours["IPC"], 1)) == (14, 0.5)
+    tidy, legal, odd = recorded("awkward_rows")
+    assert legal["ours, µs"] / tidy["ours, µs"] > legal["cuBLAS, µs"] / tidy["cuBLAS, µs"]
+    assert all(odd[who] > 3 * tidy[who] for who in ("ours, µs", "cuBLAS, µs"))

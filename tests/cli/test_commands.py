@@ -48,6 +48,9 @@ def test_roofline():
         ("tiles --gpu sm_86 -m 1 -n 1 -k 1", "--sms"),
         ("tiles --gpu T4 -m 1 -n 1 -k 1 --tile big", "--tile must be rows x columns"),
         ("roofline --gpu T4 -m 1 -n 1 -k 1 --dtype fp8 --json", "Unknown dtype"),
+        ("bench --shape 64x64", "--shape must be MxNxK"),
+        ("bench --dtype fp32 --kernel mma_plain", "Unknown fp32 kernel"),
+        ("bench --plot chart.txt", "--plot must be"),
         ("roofline --gpu T4 -m 1 -n 1 -k 1 --peak inf", "peak must"),
     ],
 )
@@ -65,6 +68,7 @@ def test_doctor_without_a_gpu_gives_advice_and_succeeds():
     assert "will show recordings" in without_a_gpu("doctor").stdout
 
 
-def test_record_without_a_gpu_refuses():
-    done = without_a_gpu("record")
+@pytest.mark.parametrize("command", ["record", "bench"])
+def test_without_a_gpu_it_refuses(command):
+    done = without_a_gpu(command)
     assert done.returncode == 1 and done.stderr.startswith("Error: This needs a GPU")

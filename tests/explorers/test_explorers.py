@@ -76,6 +76,10 @@ def test_any_state_draws(name, data):
         ("scheduler", {"clock": 1}, "every warp is waiting"),
         ("roofline", {"gpu": "V100", "m": 256}, "compute-bound"),
         ("roofline", {"m": 300, "dtype": "float16"}, "300×8192×8192 in FP16 is memory-bound"),
+        ("coalescing", {"stride": 1, "offset": 1}, "5 sectors in 2 lines"),
+        ("banks", {"layout": "swizzled"}, "uses 32 banks and takes 1 clock"),
+        ("ladder", {"rung": "vector_loads", "block_side": 16}, "No bar is longer than L2"),
+        ("pipeline", {"stages": 4, "slices": 32, "blocks": "persistent"}, "busy 92.8%"),
         ("traffic", {"tile": 8192}, "no tile past 5,792 fits"),
     ],
 )

@@ -66,6 +66,11 @@ def test_how_many_tensor_rungs_a_gpu_has(gpu, rungs):
     assert sum(not rung.obstacle(card, "fp16") for rung in tensor) == rungs
 
 
+@pytest.mark.parametrize("dtype", ["fp16", "fp32"])
+def test_a_t4_holds_two_blocks_of_its_best_kernel(dtype):
+    assert choose("T4", 4096, 4096, 4096, dtype).rung.occupancy("T4").blocks == 2
+
+
 def test_a_rung_that_the_gpu_lacks():
     with pytest.raises(Unavailable, match=r"needs compute capability 9\.0, and T4 has 7\.5"):
         WgmmaTma().compile("T4")

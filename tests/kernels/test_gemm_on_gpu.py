@@ -1,4 +1,5 @@
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -70,6 +71,15 @@ def test_a_product_that_feeds_the_next_sees_all_of_it():
     for _ in range(100):
         x, y = gemm(x, shift, out=y), x
     assert cp.array_equal(x, cp.roll(start, 100, axis=1))
+
+
+def test_from_fresh_threads():
+    jobs = [lab.matrices(136, 264, 72, "float16") for _ in range(4)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda job: gemm(job[0], job[1], out=job[2]), jobs))
+    cp.cuda.Device().synchronize()
+    for a, b, c in jobs:
+        lab.check(c, a, b)
 
 
 def test_aligned_operands_take_no_extra_memory():

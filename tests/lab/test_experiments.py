@@ -113,6 +113,8 @@ def test_a_gpu_that_cannot_shows_the_recording_and_the_reason(recorded, monkeypa
 
 def test_a_need_for_a_newer_architecture(machine):
     assert lab.experiment(needs="sm_80")(lambda: {"x": 1})().rows == [{"x": 1}]
+    with pytest.raises(NotRecorded, match=r"needs compute capability 8\.0"):
+        lab.experiment(needs="sm_80a")(lambda: {"x": 1})()
     with pytest.raises(NotRecorded, match=r"needs compute capability 12\.0"):
         lab.experiment(needs="sm_120")(lambda: {"x": 1})()
 

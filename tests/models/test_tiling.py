@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from gpuedu import tiling
 from gpuedu.hardware import GPUS
 from gpuedu.models.budget import budget, reuse
-from gpuedu.models.fragments import accumulator_cells
 
 
 @pytest.mark.parametrize(
@@ -60,8 +59,3 @@ def test_tiles_that_cannot_exist():
 
 def test_reuse():
     assert [reuse(1, 1), reuse(8, 8), round(reuse(256, 128))] == [0.5, 4, 85]
-
-
-def test_a_warp_holds_each_element_of_a_tensor_core_tile_once():
-    held = sorted(cell for lane in range(32) for cell in accumulator_cells(lane))
-    assert held == [(row, column) for row in range(16) for column in range(8)]

@@ -29,15 +29,15 @@ struct Fetcher {
         b_from = B + (size_t)b_k * N + min(left + b_col, N - 4);
     }
 
-    // `depth` is how much of K is left. Past its end, the values must be zeros.
-    __device__ void fetch(int N, int depth) {
+    // `k_left` is how much of K is left. Past its end, the values must be zeros.
+    __device__ void fetch(int N, int k_left) {
         for (int i = 0; i < A_LOADS; ++i) {
-            a[i] = a_k < depth ? __ldg((const float4*)a_from[i]) : float4{};
+            a[i] = a_k < k_left ? __ldg((const float4*)a_from[i]) : float4{};
             a_from[i] += BK;
         }
         for (int i = 0; i < B_LOADS; ++i) {
             const float* from = b_from + (size_t)i * B_DOWN * N;
-            b[i] = b_k + i * B_DOWN < depth ? __ldg((const float4*)from) : float4{};
+            b[i] = b_k + i * B_DOWN < k_left ? __ldg((const float4*)from) : float4{};
         }
         b_from += (size_t)BK * N;
     }

@@ -4,7 +4,8 @@ __device__ inline int place(int row, int chunk) { return chunk; }
 
 #include "mma_tiles.cuh"
 
-extern "C" __global__ __launch_bounds__(THREADS)
+// Two blocks on an SM, so that one can multiply while the other waits for its slice.
+extern "C" __global__ __launch_bounds__(THREADS, THREADS <= 256 ? 2 : 1)
 void mma_plain(const Half* A, const Half* B, Half* C, int M, int N, int K) {
     __shared__ Slice slice;
     WarpTile tile;

@@ -1,10 +1,11 @@
-// Each row's chunks are shuffled, so that the eight rows that ldmatrix reads are in different banks.
+// Each row's chunks are shuffled, so the eight rows that ldmatrix reads are in different banks.
 
 __device__ inline int place(int row, int chunk) { return chunk ^ (row % 8); }
 
 #include "mma_tiles.cuh"
 
-extern "C" __global__ __launch_bounds__(THREADS)
+// Two blocks on an SM, so that one can multiply while the other waits for its slice.
+extern "C" __global__ __launch_bounds__(THREADS, THREADS <= 256 ? 2 : 1)
 void mma_swizzled(const Half* A, const Half* B, Half* C, int M, int N, int K) {
     __shared__ Slice slice;
     WarpTile tile;

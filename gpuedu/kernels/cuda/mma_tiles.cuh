@@ -66,6 +66,7 @@ struct WarpTile {
         #pragma unroll
         for (int i = 0; i < WM / 16; ++i)
             #pragma unroll
-            for (int j = 0; j < WN / 8; ++j) store_16x8(C, M, N, top + 16 * i, left + 8 * j, sum[i][j]);
+            for (int j = 0; j < WN / 8; ++j)
+                store_16x8(C, M, N, top + 16 * i, left + 8 * j, sum[i][j]);
     }
 };

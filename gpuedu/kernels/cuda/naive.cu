@@ -6,7 +6,7 @@ extern "C" __global__ void naive(const REAL* A, const REAL* B, REAL* C, int M, i
     int col = blockIdx.x * blockDim.x + threadIdx.x;
     if (row >= M || col >= N) return;  // the grid is rounded up, so it can overhang C
 
-    const REAL* a = A + (size_t)row * K;  // size_t: a big matrix has more elements than an int counts
+    const REAL* a = A + (size_t)row * K;  // size_t: big matrices overflow an int
     const REAL* b = B + col;
     REAL sum = 0;
     for (int k = 0; k < K; ++k) sum += a[k] * b[(size_t)k * N];

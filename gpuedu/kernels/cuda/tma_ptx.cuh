@@ -32,7 +32,8 @@ struct Barrier {
     // Phases alternate between even and odd. Waits until the latest of this parity has ended.
     __device__ void wait(int parity) {
         asm volatile("{ .reg .pred over; AGAIN:"
-                     "  mbarrier.try_wait.parity.shared::cta.b64 over, [%0], %1; @!over bra AGAIN; }"
+                     "  mbarrier.try_wait.parity.shared::cta.b64 over, [%0], %1;"
+                     "  @!over bra AGAIN; }"
                      : : "r"(shared_address(this)), "r"(parity) : "memory");
     }
 };
@@ -67,7 +68,9 @@ __device__ void wait_for_stores() {
 }
 
 // The copy engine sees this thread's writes to shared memory only after this.
-__device__ inline void show_to_tma() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+__device__ inline void show_to_tma() {
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+}
 
 __device__ inline void prefetch(const TensorMap& map) {
     asm volatile("prefetch.tensormap [%0];" : : "l"(&map));

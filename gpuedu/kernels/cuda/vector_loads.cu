@@ -12,8 +12,8 @@ void vector_loads(const float* A, const float* B, float* C, int M, int N, int K)
     ThreadTile<DOWN * 4, ACROSS * 4> tile{y, x};
     decltype(tile)::Inputs inputs;
 
-    for (int depth = K; depth > 0; depth -= BK) {
-        next.fetch(N, depth);
+    for (int k_left = K; k_left > 0; k_left -= BK) {
+        next.fetch(N, k_left);
         next.store(slice);  // waits for global memory, with nothing else to do
         __syncthreads();
         #pragma unroll

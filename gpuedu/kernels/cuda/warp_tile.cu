@@ -22,8 +22,8 @@ void warp_tile(const float* A, const float* B, float* C, int M, int N, int K) {
     __syncthreads();
     tile.load(inputs[0], slices[now], 0);
 
-    for (int depth = K; depth > 0; depth -= BK) {
-        next.fetch(N, depth - BK);  // not needed until the last k, so nothing waits for it
+    for (int k_left = K; k_left > 0; k_left -= BK) {
+        next.fetch(N, k_left - BK);  // not needed until the last k, so nothing waits for it
         #pragma unroll
         for (int k = 0; k < BK; ++k) {
             if (k == BK - 1) {

@@ -24,8 +24,10 @@ void wgmma_split_k(MAP A, MAP B, Half* C, int M, int N, int K) {
     Partials& partials = reinterpret_cast<Partials&>(ring->slices);
     bool has_rows = threadIdx.x < CONSUMERS && top + warp_row() < M;
     #pragma unroll
-    for (int j = 0; j < BN / 8; ++j)
-        if (has_rows) partials[j][threadIdx.x] = {sum[4 * j], sum[4 * j + 1], sum[4 * j + 2], sum[4 * j + 3]};
+    for (int j = 0; j < BN / 8; ++j) {
+        const float* four = &sum[4 * j];
+        if (has_rows) partials[j][threadIdx.x] = {four[0], four[1], four[2], four[3]};
+    }
     sync_cluster();
 
     constexpr int SHARE = BN / 8 / SPLITS;  // each block adds up its own run of columns
@@ -35,7 +37,8 @@ void wgmma_split_k(MAP A, MAP B, Half* C, int M, int N, int K) {
         for (int j = 0; j < SHARE; ++j)
             for (int other = 0; other < SPLITS; ++other) {
                 float4 part = read_from(other, &partials[rank * SHARE + j][threadIdx.x]);
-                total[j][0] += part.x, total[j][1] += part.y, total[j][2] += part.z, total[j][3] += part.w;
+                total[j][0] += part.x, total[j][1] += part.y;
+                total[j][2] += part.z, total[j][3] += part.w;
             }
         #pragma unroll
         for (int j = 0; j < SHARE; ++j)

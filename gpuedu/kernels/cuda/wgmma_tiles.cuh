@@ -49,7 +49,8 @@ __device__ inline int warp_row() { return threadIdx.x / 32 * 16; }
 
 __device__ inline void store_directly(Half* C, int M, int N, int top, int left, const Sums& sum) {
     #pragma unroll
-    for (int j = 0; j < BN / 8; ++j) store_16x8(C, M, N, top + warp_row(), left + 8 * j, &sum[4 * j]);
+    for (int j = 0; j < BN / 8; ++j)
+        store_16x8(C, M, N, top + warp_row(), left + 8 * j, &sum[4 * j]);
 }
 
 __device__ inline int ceil_div(int amount, int unit) { return (amount + unit - 1) / unit; }

@@ -25,6 +25,7 @@ class MmaPlain(Rung):
             object.__setattr__(self, name, pair(name, getattr(self, name)))
             if not set(getattr(self, name)) <= set(sides):
                 raise ValueError(f"each side of {name} must be one of {sides}")
+        whole("outputs of block_tile", self.block_tile[0] * self.block_tile[1], 1, 256 * 128)
         fewest, most = self.block_tile[1], 8 * min(self.block_tile)  # to share a slice evenly
         whole("threads in a block (32 for each warp tile)", self.threads, fewest, min(most, 512))
 

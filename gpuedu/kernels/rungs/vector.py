@@ -1,7 +1,8 @@
 """FP32 rungs that move four values at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from gpuedu.hardware import GPU
 from gpuedu.kernels.rungs.scalar import RegisterTile
 
 PAD = 4  # as in float4_tiles.cuh
@@ -11,7 +12,7 @@ REGISTERS_PER_SM = 65_536
 
 @dataclass(frozen=True)
 class VectorLoads(RegisterTile):
-    """The register tile, with 16-byte loads and no bank conflicts."""
+    """The register tile, with 16-byte loads, and reads of shared memory that do not conflict."""
 
     file = "vector_loads.cu"
     dtypes = ("fp32",)
@@ -54,6 +55,11 @@ class WarpTile(VectorLoads):
             raise ValueError(
                 f"block_tile must be made of whole warp tiles, which are {rows}×{columns}"
             )
+
+    def fitted(self, gpu: GPU) -> "WarpTile":
+        """Shallower slices where that lets a second block onto the SM, as on a T4."""
+        crowded = self.dynamic_shared > gpu.arch.shared_per_sm // 2
+        return replace(self, depth=self.depth // 2) if crowded else self
 
     @property
     def warp_tile(self) -> tuple[int, int]:

@@ -183,7 +183,7 @@ class WgmmaSplitK(WgmmaSpecialised):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.splits not in (2, 4, 8):
+        if whole("splits", self.splits) not in (2, 4, 8):
             raise ValueError(f"splits must be 2, 4 or 8, not {self.splits!r}")
         if self.tile[0] * self.tile[1] * 4 > self.ring * self.slice_bytes:
             raise ValueError("stages must be enough to hold the tile's FP32 sums afterwards")
