@@ -20,3 +20,4 @@ parts:
   - caption: Reference
     chapters:
       - file: chapters/gpu-table
+      - file: chapters/kernel-source

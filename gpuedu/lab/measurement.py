@@ -79,9 +79,8 @@ class Measurement:
         return replace(self, sideways=not self.sideways)
 
     def _cells(self) -> list[list[str]]:
-        names = self.columns
-        lines = [names, *([_text(row.get(name)) for name in names] for row in self.rows)]
-        return [list(line) for line in zip(*lines, strict=True)] if self.sideways else lines
+        columns = [[name, *_texts(self[name])] for name in self.columns]
+        return columns if self.sideways else [list(line) for line in zip(*columns, strict=True)]
 
     @property
     def caption(self) -> str:
@@ -101,6 +100,13 @@ class Measurement:
             f'<div class="gpuedu-table"><table><thead><tr>{heading}</tr></thead>'
             f"<tbody>{lines}</tbody></table><p><small>{escape(self.caption)}</small></p></div>"
         )
+
+
+def _texts(values: list[Any]) -> list[str]:
+    """A column's cells. Ratios and other numbers near 1 get two decimals each, to line up."""
+    if all(isinstance(value, float) and 0.1 <= value < 10 for value in values):
+        return [f"{value:.2f}" for value in values]
+    return [_text(value) for value in values]
 
 
 def _text(value: object) -> str:

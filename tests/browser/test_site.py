@@ -1,7 +1,9 @@
-"""The built site in Chromium. `make test` builds it first."""
+"""The built site in Chromium. `make test` rebuilds it first."""
 
 import json
 import random
+import subprocess
+import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -42,7 +44,8 @@ class Quiet(SimpleHTTPRequestHandler):
 @pytest.fixture(scope="module")
 def site():
     """Served from a sub-path, as a project's site usually is."""
-    assert (ROOT / "_build/html/index.html").exists(), "build the site first: make html"
+    if not (ROOT / "_build/html/index.html").exists():
+        subprocess.run([Path(sys.executable).with_name("jupyter-book"), "build", ROOT], check=True)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=ROOT / "_build")) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/html/chapters"
@@ -125,6 +128,13 @@ def test_without_javascript_the_picture_stays(open_page, site):
     page.goto(f"{site}/index.html")
     expect(page.locator(".gpuedu-picture > svg")).to_be_visible()
     assert "need JavaScript" in page.locator(".gpuedu-status").inner_text()
+
+
+def test_the_kernel_source_page_has_every_rung_and_header(open_page, site):
+    page = open_page(width=360)
+    page.goto(f"{site}/kernel-source.html")
+    shown = {title.strip() for title in page.locator(".sd-summary-text").all_inner_texts()}
+    assert shown == {file.name for file in ROOT.glob("gpuedu/kernels/cuda/*")} - {"hold.cu"}
 
 
 def test_the_gpu_table(open_page, site):
