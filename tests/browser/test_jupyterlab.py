@@ -60,16 +60,14 @@ def test_widgets_are_live(notebook_url, open_page):
         sentence, state = cell.locator(".widget-html strong"), {}
         expect(sentence).to_have_text(explorer.view().sentence)
         slider = next(c for c in explorer.controls if not isinstance(c, Menu))
-        cell.locator(".noUi-handle").first.press(
-            "ArrowLeft" if slider.name != "warps" else "ArrowRight"
-        )
-        if isinstance(slider, Slider):
-            state[slider.name] = slider.value + slider.step * (1 if slider.name == "warps" else -1)
-        else:
-            state[slider.name] = slider.values[slider.values.index(slider.value) - 1]
+        is_even = isinstance(slider, Slider)
+        stops = range(slider.low, slider.high + 1, slider.step) if is_even else slider.values
+        place = stops.index(slider.value)
+        cell.locator(".noUi-handle").first.press("ArrowLeft" if place else "ArrowRight")
+        state[slider.name] = stops[place - 1 if place else 1]
         for menu in [c for c in explorer.controls if isinstance(c, Menu)][:1]:
-            cell.locator("select").first.select_option(index=2)
-            state[menu.name] = menu.values[2]
+            cell.locator("select").first.select_option(index=1)
+            state[menu.name] = menu.values[1]
         assert explorer.view(**state).sentence != explorer.view().sentence
         expect(sentence).to_have_text(explorer.view(**state).sentence)
         expect(cell.locator(".widget-html svg").first).to_be_visible()
