@@ -12,13 +12,14 @@ from rich.progress import track
 from typer import Option
 
 from gpuedu.cli.reporting import AsJson, print_json, refusals
-from gpuedu.hardware import BYTES, find_dtype
+from gpuedu.hardware import find_dtype
 from gpuedu.hardware.arguments import whole
 from gpuedu.kernels import kernel_names
 from gpuedu.kernels.ladder import find_rung, ladder
 from gpuedu.kernels.operands import LONG_NAMES
 from gpuedu.lab import Measurement, memory, recording
 from gpuedu.lab.benchmark import SUITE, Case, Shape, compare, host_microseconds, standard_cases
+from gpuedu.models.traffic import compulsory
 
 PLOT_TYPES = ".svg", ".png", ".pdf"
 CHECKING_BYTES = 16  # for each element of B: the check holds it, and its square, in float64
@@ -58,7 +59,7 @@ def _cases(dtype: str, kernels: list[str] | None, shapes: list[str] | None) -> l
     for kernel in set(kernels or ()) - {"best", "all"}:
         find_rung(kernel, name)
     for m, n, k in sizes:
-        need = (m * k + k * n + m * n) * BYTES[find_dtype(name)] + CHECKING_BYTES * k * n
+        need = compulsory(m, n, k, name) + CHECKING_BYTES * k * n
         if need > memory():
             raise ValueError(
                 f"--shape {m}x{n}x{k} needs {need / 1e9:,.0f} GB: too much for this GPU"

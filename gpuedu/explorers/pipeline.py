@@ -3,7 +3,7 @@
 from gpuedu.explorers.controls import Slider, word_menu
 from gpuedu.explorers.explorer import Explorer
 from gpuedu.explorers.picture import BLUE, GREEN, HATCH, ORANGE, Picture
-from gpuedu.models.explained import figure, percent
+from gpuedu.models.explained import ceil_div, figure, percent
 from gpuedu.models.pipeline import Span, run_pipeline
 
 TILES, STORE = 2, 400  # nanoseconds
@@ -34,7 +34,7 @@ def draw(stages: int, latency: int, multiply: int, slices: int, blocks: str) -> 
     picture.key(y + ROW + 16, (GREEN, 1, "on its way (thin)"), (BLUE, 1, "multiplying"))
     picture.key(y + ROW + 36, (ORANGE, 1, "storing the tile"), (HATCH, 0.5, "waiting"))
     picture.meter(y + ROW + 48, "Tensor cores busy", percent(run.busy), run.busy)
-    needed = 1 + -(-latency // multiply)
+    needed = 1 + ceil_div(latency, multiply)
     return picture, (
         f"The tensor cores are busy {percent(run.busy)} of the time. "
         f"Covering this latency takes {needed} stages."
