@@ -1,0 +1,45 @@
+"""The wheel and only what it asks for: no CuPy and no NVRTC, which a Mac cannot have."""
+
+import json
+import os
+import subprocess
+import venv
+from pathlib import Path
+
+import pytest
+
+from gpuedu.course import notebooks_in_the_package
+from gpuedu.site.downloads import WHEEL
+
+OFFERED = Path(__file__).parents[2] / "_build/html/notebooks"
+
+
+@pytest.fixture(scope="module")
+def laptop(tmp_path_factory):
+    """Follows "On your own machine", and gives a function that runs a command there."""
+    folder = tmp_path_factory.mktemp("laptop")
+    venv.create(folder / "env", with_pip=True)
+    env = os.environ | {"PATH": f"{folder / 'env/bin'}{os.pathsep}{os.defpath}"}
+
+    def run(*command):
+        return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
+
+    for command in ["pip", "install", OFFERED / WHEEL], ["gpuedu", "chapters"]:
+        done = run(*command)
+        assert done.returncode == 0, done.stderr[-3000:]
+    return run
+
+
+def test_it_has_no_cuda_and_the_doctor_calls_that_no_error(laptop):
+    names = [
+        package["name"] for package in json.loads(laptop("pip", "list", "--format=json").stdout)
+    ]
+    assert "gpuedu" in names
+    assert not [name for name in names if name.startswith(("cuda", "cupy", "nvidia"))]
+    assert laptop("gpuedu", "doctor").returncode == 0
+
+
+@pytest.mark.parametrize("name", [path.name for path in notebooks_in_the_package()])
+def test_every_notebook_runs(laptop, name):
+    done = laptop("jupyter-execute", f"chapters/{name}")
+    assert done.returncode == 0, done.stderr[-3000:]
