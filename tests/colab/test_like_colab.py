@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -13,18 +14,12 @@ from gpuedu.course import notebooks_in_the_package
 from gpuedu.course.address import SETTING
 from gpuedu.site.downloads import WHEEL, copy_sources
 from tests.browser.hosts import drive_widgets, serving
+from tests.colab.environments import OFFERED, ROOT, run_in
 
-ROOT = Path(__file__).parents[2]
-BIN, OFFERED = ROOT / ".venv-colab/bin", ROOT / "_build/html/notebooks"
+BIN = ROOT / ".venv-colab/bin"
 PATH = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
 FIRST = notebooks_in_the_package()[0].name
-
-
-def run(program, *words, cwd, check=True):
-    command = [BIN / program, *words]
-    done = subprocess.run(command, cwd=cwd, env=os.environ | PATH, capture_output=True, text=True)
-    assert not (check and done.returncode), done.stderr[-3000:]
-    return done
+run = partial(run_in, BIN)
 
 
 def execute(folder, name, check=True):

@@ -2,16 +2,14 @@
 
 import json
 import os
-import subprocess
 import venv
-from pathlib import Path
+from functools import partial
 
 import pytest
 
 from gpuedu.course import notebooks_in_the_package
 from gpuedu.site.downloads import WHEEL
-
-OFFERED = Path(__file__).parents[2] / "_build/html/notebooks"
+from tests.colab.environments import OFFERED, run_in
 
 
 @pytest.fixture(scope="module")
@@ -19,14 +17,9 @@ def laptop(tmp_path_factory):
     """Follows "On your own machine", and gives a function that runs a command there."""
     folder = tmp_path_factory.mktemp("laptop")
     venv.create(folder / "env", with_pip=True)
-    env = os.environ | {"PATH": f"{folder / 'env/bin'}{os.pathsep}{os.defpath}"}
-
-    def run(*command):
-        return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
-
-    for command in ["pip", "install", OFFERED / WHEEL], ["gpuedu", "chapters"]:
-        done = run(*command)
-        assert done.returncode == 0, done.stderr[-3000:]
+    run = partial(run_in, folder / "env/bin", cwd=folder, then=os.defpath)
+    run("pip", "install", OFFERED / WHEEL)
+    run("gpuedu", "chapters")
     return run
 
 
