@@ -19,14 +19,21 @@ from scipy.optimize import least_squares, minimize
 from gpuedu import find_gpu
 from gpuedu.lab.suites import Problem
 from gpuedu.ops.gemm import forecasts
-from gpuedu.ops.gemm.forecasts import correction, hopper
+from gpuedu.ops.gemm.forecasts import correction
 from gpuedu.ops.gemm.forecasts.common import Setting
 from gpuedu.ops.gemm.ladder import CLASSES
 
 GPU = find_gpu("H100")
 RANKING = 5  # the weight of a kernel's error beside its rivals', over that of its error alone
 SHARPNESS = 1, 20  # the bounds of each overlap
-UNITS, DECAY, STEPS = 40, 4, 1000  # of the correction, and of its training
+# For each correction: its units, and what a large weight costs in its training.
+SIZES = {
+    "hopper": (40, 4),
+    "warp_tile_pipelined": (24, 1.5),
+    "few_rows": (8, 1),
+    "mma_few_rows": (8, 1),
+}
+STEPS = 1000
 NOISE = 0.02  # in a time: an error past this counts by its size, and not by its square
 
 
@@ -87,16 +94,18 @@ def fit(model, name, samples):
     return prices
 
 
-def train(samples, prices):
+def train(model, name, samples, prices):
     """The units of correction.py. The same seed gives the same ones, but for rounding."""
-    price, missed = SimpleNamespace(**prices), samples.errors(hopper)(prices)
-    features = np.array([correction.features(*each, price) for each in samples.kernels])
+    price, missed = SimpleNamespace(**prices), samples.errors(model)(prices)
+    count, decay = SIZES[name]
+    features = np.array([correction.FEATURES[name](*each, price) for each in samples.kernels])
     mean, spread = features.mean(0), features.std(0)
+    spread[spread < 1e-9] = np.inf  # what never varied gets no weight
     mean[-1], spread[-1] = 0, 1  # the last feature is a constant
     inputs = (features - mean) / spread
 
     def loss_and_slope(flat):
-        units = flat.reshape(UNITS, -1)
+        units = flat.reshape(count, -1)
         hidden = np.tanh(inputs @ units[:, :-1].T)
         error = missed + hidden @ units[:, -1]
         both = np.array([error, samples.beside_rivals(error)])
@@ -105,11 +114,11 @@ def train(samples, prices):
         slope = alone + beside - samples.shares * samples.among_rivals(beside)
         inner = (1 - hidden**2) * np.outer(slope, units[:, -1])
         slopes = np.column_stack([inner.T @ inputs, slope @ hidden]).ravel()
-        return (weights * sizes).sum() + DECAY * flat @ flat, slopes + 2 * DECAY * flat
+        return (weights * sizes).sum() + decay * flat @ flat, slopes + 2 * decay * flat
 
-    start = np.random.default_rng(0).normal(0, 0.1, UNITS * (len(mean) + 1))
+    start = np.random.default_rng(0).normal(0, 0.1, count * (len(mean) + 1))
     found = minimize(loss_and_slope, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS})
-    units = found.x.reshape(UNITS, -1)
+    units = found.x.reshape(count, -1)
     units[:, :-1] /= spread  # so that they take the features as they come
     units[:, -2] -= units[:, :-1] @ mean
     return units.round(5).tolist()
@@ -121,5 +130,5 @@ if __name__ == "__main__":
     samples = {name: Samples(name, times) for name in models}
     prices = {name: fit(model, name, samples[name]) for name, model in models.items()}
     forecasts.FILE.write_text(json.dumps(prices, indent=1) + "\n")
-    units = train(samples["hopper"], prices["hopper"])
-    correction.FILE.write_text("[\n" + ",\n".join(map(json.dumps, units)) + "\n]\n")
+    units = {name: train(models[name], name, samples[name], prices[name]) for name in SIZES}
+    correction.FILE.write_text(json.dumps(units).replace("], ", "],\n") + "\n")

@@ -12,6 +12,7 @@ import json
 import sys
 from functools import partial
 from itertools import pairwise
+from math import prod
 from pathlib import Path
 
 from gpuedu import lab
@@ -24,6 +25,7 @@ from gpuedu.ops.gemm.planning import plan
 
 FEWEST_RIVALS = 8  # of the forecast's favourites, however slow the product
 SECONDS_FOR_A_SHAPE, BURST_SECONDS = 0.05, 400e-6
+LARGE, ONE_LARGE_IN = 4e10, 3  # multiply-adds, or a quarter as many in FP32
 SCRATCH = 2**32  # bytes
 
 
@@ -37,10 +39,17 @@ def rivals(gpu, problem):
     return least, plans | {"best": plan(gpu, "best", problem.product)}
 
 
+def drawn(names, count, seed):
+    """Only some of the large products, which are slow to time and easy to choose for."""
+    for name in names:
+        for number, problem in enumerate(suites.problems(name, count, seed)):
+            large = prod(problem.shape) * problem.batch > LARGE / (4 if "32" in name else 1)
+            if not large or number % ONE_LARGE_IN == 0:
+                yield problem
+
+
 def prepare(names, count, seed):
-    gpu = lab.device()
-    drawn = (suites.problems(name, count, seed) for name in names)
-    jobs = {problem: rivals(gpu, problem) for some in drawn for problem in some}
+    jobs = {problem: rivals(lab.device(), problem) for problem in drawn(names, count, seed)}
     compile_ahead(each for _, plans in jobs.values() for each in plans.values())
     return jobs
 

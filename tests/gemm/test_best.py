@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from gpuedu import find_gpu
 from gpuedu.cuda import Unavailable
 from gpuedu.hardware import GPUS
-from gpuedu.ops.gemm import WgmmaSplitK, WgmmaTma, choose, families
+from gpuedu.ops.gemm import WgmmaTma, choose, families
 from gpuedu.ops.gemm.ladder import ladder
 
 sides = st.integers(1, 2_000_000_000) | st.integers(1, 9000)
@@ -46,7 +46,7 @@ def test_the_tile_follows_the_sm_count():
 
 
 def test_few_tiles_and_a_long_k_are_split():
-    assert isinstance(choose("H100", 64, 512, 65536).rung, WgmmaSplitK)
+    assert choose("H100", 64, 512, 65536).rung.splits > 1
     assert choose("H100", 256, 256, 4096, "fp32").rung.splits > 1
 
 
@@ -71,7 +71,7 @@ def test_a_strip_that_would_start_another_wave_is_cut_off():
     ("gpu", "family"),
     [
         ("H100", families.HOPPER),
-        ("A100", families.AMPERE),
+        ("A100", families.AMPERE + families.AMPERE_FP32),
         ("T4", families.TURING + families.FP32 + families.FP64),
         ("T4", families.FEW_HALVES + families.FEW_FLOATS),
     ],
@@ -79,7 +79,7 @@ def test_a_strip_that_would_start_another_wave_is_cut_off():
 )
 @pytest.mark.nvrtc
 def test_every_tile_on_offer_compiles_and_fits(gpu, family):
-    # FP32's splits are not compiled in, and Hopper's rungs with one tile differ little.
+    # Hopper's rungs with one tile differ little.
     for rung in {(rung.name, rung.tile): rung for rung in family}.values():
         assert rung.occupancy(gpu).blocks >= 1, rung
         assert "Performance Loss" not in rung.compile(gpu).log

@@ -22,13 +22,14 @@ from gpuedu.ops.gemm import (
     families,
 )
 from gpuedu.ops.gemm.matrices import Product
-from gpuedu.ops.gemm.rungs.swapped import SwappedPersistent, SwappedSplitK
+from gpuedu.ops.gemm.rungs.pipelined import WarpTilePipelined
+from gpuedu.ops.gemm.rungs.swapped import SwappedParts, SwappedPersistent, SwappedSplitK
 from gpuedu.ops.gemm.tailoring import tailored
 
 pytestmark = pytest.mark.gpu
 
 OFFERED = [*families.HOPPER, *families.AMPERE, *families.TURING, *families.FP32]
-OFFERED += [*families.FEW_HALVES, *families.FEW_FLOATS]
+OFFERED += [*families.AMPERE_FP32, *families.FEW_HALVES, *families.FEW_FLOATS]
 SAMPLES = [
     ("best", "float16"),
     ("best", "bfloat16"),
@@ -37,6 +38,8 @@ SAMPLES = [
     (Naive(), "float16"),
     (WarpTile(), "float32"),
     (WarpTile((64, 64), (8, 4), splits=3), "float32"),
+    (WarpTilePipelined(), "float32"),
+    (WarpTilePipelined((96, 64), (12, 4), splits=3), "float32"),
     (FewRows(), "float32"),
     (MmaFewRows(), "bfloat16"),
     (MmaSwizzled(), "float16"),
@@ -47,6 +50,7 @@ SAMPLES = [
     (WgmmaSplitK(splits=3), "float16"),
     (SwappedPersistent((128, 96), cluster=(2, 1)), "bfloat16"),
     (SwappedSplitK((64, 32), splits=5), "float16"),
+    (SwappedParts((64, 96), cluster=(2, 2), splits=5), "bfloat16"),
 ]
 samples = pytest.mark.parametrize(("kernel", "dtype"), SAMPLES, ids=repr)
 
@@ -89,7 +93,7 @@ def test_every_kernel_on_offer_reads_every_layout(rung):
 @pytest.mark.parametrize("shape", [(5, 1112, 584), (75, 200, 72), (603, 9000, 328), (1501, 72, 64)])
 def test_kernels_that_are_cut_to_measure(shape, turned):
     require(WgmmaTma(), "float16")
-    rungs = list(tailored(Product.plain(*shape, "fp16", turned), lab.device().sms))
+    rungs = list(tailored(Product.plain(*shape, "fp16", turned), lab.device().sms, families.HOPPER))
     for rung in Random(0).sample(rungs, min(len(rungs), 16)):
         check_in_place(rung, "float16", shape, turned)
 

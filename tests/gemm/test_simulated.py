@@ -11,10 +11,12 @@ from gpuedu import simulate
 from gpuedu.cuda.kernel import Packed, Pointer
 from gpuedu.hardware import DTYPES, find_gpu
 from gpuedu.lab.checking import WrongResult, check
-from gpuedu.ops.gemm import FewRows, MmaFewRows, MmaPipelined, MmaSwizzled, WarpTile
+from gpuedu.ops.gemm import FewRows, MmaFewRows, MmaPipelined, MmaSwizzled, WarpTile, sources
+from gpuedu.ops.gemm.families import AMPERE_FP32
 from gpuedu.ops.gemm.ladder import CLASSES, ladder
 from gpuedu.ops.gemm.matrices import Product
 from gpuedu.ops.gemm.planning import plan
+from gpuedu.ops.gemm.rungs.pipelined import WarpTilePipelined
 
 pytestmark = pytest.mark.slow
 
@@ -29,6 +31,7 @@ RUNGS = [
 # Small tiles keep these quick, and put edges everywhere.
 STRIDED = [
     ("fp32", WarpTile((32, 32), (4, 4))),
+    ("fp32", WarpTilePipelined((32, 64), (4, 4))),
     ("fp16", MmaSwizzled((64, 64), (32, 32))),
     ("bf16", MmaPipelined((64, 64), (32, 32))),
 ]
@@ -84,7 +87,7 @@ def multiply(kernel, dtype, shape, transposed="", batch=1, damage=None):
 
 
 def test_no_kernel_is_left_out():
-    tried = {type(rung) for _, rung in RUNGS + FEW}
+    tried = {type(rung) for _, rung in RUNGS + STRIDED + FEW}
     assert tried == {kind for kind in CLASSES.values() if kind.oldest <= GPU.arch.number}
 
 
@@ -109,8 +112,32 @@ def test_matrices_stored_by_columns(dtype, rung, transposed):
     assert multiply(rung, dtype, (7, 13, 21), transposed, batch=2) == []
 
 
-def test_k_split_between_blocks():
-    assert multiply(WarpTile((32, 32), (4, 4), splits=3), "fp32", (35, 30, 101)) == []
+@pytest.mark.parametrize("kind", [WarpTile, WarpTilePipelined])
+def test_k_split_between_blocks(kind):
+    assert multiply(kind((32, 32), (4, 4), splits=3), "fp32", (35, 30, 101)) == []
+
+
+@pytest.mark.parametrize("rung", AMPERE_FP32, ids=str)
+def test_each_pipelined_tile_with_ragged_rows_and_with_whole_chunks(rung):
+    rows, columns = rung.tile
+    assert multiply(rung, "fp32", (rows + 1, columns - 3, 51)) == []
+    assert multiply(rung, "fp32", (rows - 4, columns + 4, 12), "A") == []
+
+
+def test_a_divisor_agrees_with_division():
+    source = (
+        sources.read("divisor.cuh")
+        + """
+    __global__ void divide(const int* x, const int* by, Divisor::Answer* answers) {
+        answers[threadIdx.x] = Divisor(by[threadIdx.x]).into(x[threadIdx.x]);
+    }"""
+    )
+    rng = np.random.default_rng(0)
+    x, by = (2 ** rng.uniform(0, 31, (2, 1024))).astype("int32")
+    x[::2] -= x[::2] % by[::2]  # whole multiples are where the guess falls short
+    x[:2], answers = (0, 2**31 - 1), np.zeros((1024, 2), "int32")
+    assert not simulate(source, 1, 1024, (x, by, answers)).faults
+    assert (divmod(x, by) == answers.T).all()
 
 
 @pytest.mark.parametrize("shape", [(3, 21, 1096), (19, 7, 45)])

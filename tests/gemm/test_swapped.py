@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from gpuedu import find_gpu
 from gpuedu.ops.gemm import choose
+from gpuedu.ops.gemm.families import HOPPER
 from gpuedu.ops.gemm.matrices import Product
 from gpuedu.ops.gemm.planning import plan
-from gpuedu.ops.gemm.rungs.swapped import SwappedPersistent, SwappedSplitK
+from gpuedu.ops.gemm.rungs.swapped import SwappedParts, SwappedPersistent, SwappedSplitK
 from gpuedu.ops.gemm.tailoring import tailored
 
 H100 = find_gpu("H100")
@@ -27,19 +28,30 @@ products = st.builds(
 @settings(max_examples=25)
 @given(products)
 def test_each_can_run_and_writes_c_in_place(product):
-    for rung in list(tailored(product, H100.sms))[::5]:
+    for rung in list(tailored(product, H100.sms, HOPPER))[::5]:
         assert not rung.obstacle(H100, product.a.dtype)
         last = plan(H100, rung, product).launches[-1].kernel
-        assert last.name == rung.name and last.shared <= H100.arch.shared_per_block
+        assert last.name == ("wgmma_add_parts" if isinstance(rung, SwappedParts) else rung.name)
+        assert rung.dynamic_shared <= H100.arch.shared_per_block
+
+
+def test_no_part_of_k_is_empty():
+    """An empty part would store its zeros without waiting for the kernel before."""
+    rung = SwappedParts((64, 24), splits=8)
+    for k, parts in (8, 1), (136, 3), (4096, 8):
+        multiplying, adding = plan(H100, rung, Product.plain(24, 64, k, "fp16")).launches
+        assert multiplying.grid[1] == parts and parts in adding.arguments
 
 
 def test_a_tile_has_no_more_rows_than_it_needs():
-    heights = {rung.tile[1] for rung in tailored(Product.plain(20, 4096, 4096, "fp16"), H100.sms)}
+    heights = {
+        rung.tile[1] for rung in tailored(Product.plain(20, 4096, 4096, "fp16"), H100.sms, HOPPER)
+    }
     assert max(heights) == 24
 
 
 def test_rows_of_c_that_tma_cannot_store_get_none():
-    assert not list(tailored(Product.plain(20, 4099, 4096, "fp16"), H100.sms))
+    assert not list(tailored(Product.plain(20, 4099, 4096, "fp16"), H100.sms, HOPPER))
 
 
 def test_a_few_dozen_tokens_are_swapped_and_the_choice_says_so():
@@ -50,7 +62,11 @@ def test_a_few_dozen_tokens_are_swapped_and_the_choice_says_so():
 @pytest.mark.nvrtc
 @pytest.mark.parametrize(
     "rung",
-    [SwappedPersistent((128, 136), cluster=(2, 1)), SwappedSplitK((64, 8), splits=2)],
+    [
+        SwappedPersistent((128, 136), cluster=(2, 1)),
+        SwappedSplitK((64, 8), splits=2),
+        SwappedParts((64, 96), cluster=(4, 1)),
+    ],
     ids=repr,
 )
 def test_they_compile_with_no_spills(rung):

@@ -6,7 +6,8 @@ from gpuedu import attention, gemm, kernel_names, lab, rms_norm, softmax
 from gpuedu.lab import cp, references
 from gpuedu.ops.attention.rungs import runnable as attention_rungs
 from gpuedu.ops.gemm import FewRows, MmaFewRows, WarpTile, WgmmaPersistent, WgmmaSplitK
-from gpuedu.ops.gemm.rungs.swapped import SwappedPersistent, SwappedSplitK
+from gpuedu.ops.gemm.rungs.pipelined import WarpTilePipelined
+from gpuedu.ops.gemm.rungs.swapped import SwappedParts, SwappedPersistent, SwappedSplitK
 from gpuedu.ops.rows.rungs import runnable as row_rungs
 
 cp.cuda.set_allocator(None)  # a pool would hide an overrun inside its own large blocks
@@ -14,7 +15,10 @@ rng = np.random.default_rng(0)
 fp32 = kernel_names("float32")
 fp16 = [name for name in kernel_names("float16") if name not in fp32] + [MmaFewRows()]
 fp32 += [WarpTile((64, 64), (8, 4), splits=3), FewRows()]
+if "mma_pipelined" in fp16:
+    fp32 += [WarpTilePipelined(), WarpTilePipelined((96, 64), (12, 4), splits=3)]
 if "wgmma_tma" in fp16:
+    fp16 += [SwappedParts((64, 72), cluster=(2, 2), splits=3)]
     fp16 += [WgmmaPersistent((192, 160), cluster=(2, 2)), WgmmaSplitK((64, 64), 6, splits=3)]
     fp16 += [SwappedPersistent((128, 72), cluster=(2, 1)), SwappedSplitK((64, 24), splits=2)]
 for dtype, kernels in (("float32", fp32), ("float16", fp16)):

@@ -81,6 +81,14 @@ __device__ inline void show_to_tma() {
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 
+// True in one lane of the warp. The copy engine takes orders from one at a time, so without this
+// the compiler wraps each order in a loop over the lanes that might be there.
+__device__ inline bool elected() {
+    int chosen;
+    asm volatile("{ .reg .pred me; elect.sync _|me, ~0; selp.b32 %0, 1, 0, me; }" : "=r"(chosen));
+    return chosen;
+}
+
 __device__ inline void prefetch(const TensorMap& map) {
     asm volatile("prefetch.tensormap [%0];" : : "l"(&map));
 }
@@ -97,21 +105,19 @@ __device__ void pass_by(int barrier) {
     asm volatile("bar.arrive %0, %1;" : : "r"(barrier), "n"(THREADS) : "memory");
 }
 
-// __syncthreads() for every block of the cluster.
-__device__ inline void sync_cluster() {
-    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
-}
-
-// The same without its slow fence, for when the others need see nothing but new barriers.
+// __syncthreads() for every block of the cluster, but without its slow fence: the others are sure
+// to see nothing but new barriers.
 __device__ inline void meet_cluster() {
     asm volatile("fence.mbarrier_init.release.cluster;"
                  "barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
 
-// Stores at the same place in another block's shared memory, and does not wait.
-__device__ inline void write_to(int rank, float4* mine, const float* four) {
-    asm volatile("{ .reg .b32 there; mapa.shared::cluster.u32 there, %0, %1;"
-                 "  st.shared::cluster.v4.f32 [there], {%2, %3, %4, %5}; }"
-                 : : "r"(shared_address(mine)), "r"(rank), "f"(four[0]), "f"(four[1]), "f"(four[2]),
-                     "f"(four[3]) : "memory");
+// Stores at the same place in another block's shared memory, and tells its barrier of the bytes.
+__device__ inline void write_to(int rank, float4* mine, float4 four, Barrier& done) {
+    asm volatile("{ .reg .b32 there, told; mapa.shared::cluster.u32 there, %0, %2;"
+                 "  mapa.shared::cluster.u32 told, %1, %2;"
+                 "  st.async.shared::cluster.mbarrier::complete_tx::bytes.v4.f32"
+                 "      [there], {%3, %4, %5, %6}, [told]; }"
+                 : : "r"(shared_address(mine)), "r"(shared_address(&done)), "r"(rank), "f"(four.x),
+                     "f"(four.y), "f"(four.z), "f"(four.w) : "memory");
 }

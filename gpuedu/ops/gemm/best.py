@@ -13,7 +13,7 @@ from gpuedu.models.roofline import roofline
 from gpuedu.models.rounding import ceil_div
 from gpuedu.models.tiling import tiling
 from gpuedu.models.wording import count, percent
-from gpuedu.ops.gemm.families import FAMILIES, FEW_FLOATS, FEW_HALVES, HOPPER
+from gpuedu.ops.gemm.families import FAMILIES, FEW_FLOATS, FEW_HALVES
 from gpuedu.ops.gemm.forecasts import (
     MODELS,
     Ranking,
@@ -26,7 +26,6 @@ from gpuedu.ops.gemm.forecasts import (
 from gpuedu.ops.gemm.ladder import ladder
 from gpuedu.ops.gemm.matrices import Product
 from gpuedu.ops.gemm.rungs.rung import Rung
-from gpuedu.ops.gemm.rungs.vector import WarpTile
 from gpuedu.ops.gemm.rungs.wgmma import clusters_at_once
 from gpuedu.ops.gemm.tailoring import tailored
 
@@ -145,16 +144,9 @@ def _for_few_rows(gpu: GPU, product: Product, storage: str) -> list[Rung]:
     return [rung for rung in rungs if not rung.obstacle(gpu, dtype)]
 
 
-def _apt(setting: Setting, rung: Rung) -> bool:
-    """K must be long enough for each of its parts to have something to do."""
-    if not isinstance(rung, WarpTile):
-        return True
-    return ceil_div(setting.k, rung.part(*setting.product.shape, setting.batch)) == rung.splits
-
-
 def _forecasts(setting: Setting, rungs: list[Rung]) -> _Forecasts:
-    made = tailored(setting.product, setting.sms) if rungs[0] in HOPPER else ()
-    return [(rung, forecast(setting, rung)) for rung in (*rungs, *made) if _apt(setting, rung)]
+    made = tailored(setting.product, setting.sms, rungs)
+    return [(rung, forecast(setting, rung)) for rung in (*rungs, *made)]
 
 
 def _rank(setting: Setting, forecasts: _Forecasts) -> Ranking:

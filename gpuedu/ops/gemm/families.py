@@ -4,10 +4,11 @@ from itertools import product
 
 from gpuedu.ops.gemm.rungs.few_rows import FewRows, MmaFewRows
 from gpuedu.ops.gemm.rungs.mma import MmaPipelined, MmaSwizzled
+from gpuedu.ops.gemm.rungs.pipelined import WarpTilePipelined
 from gpuedu.ops.gemm.rungs.rung import Rung
 from gpuedu.ops.gemm.rungs.scalar import RegisterTile
 from gpuedu.ops.gemm.rungs.vector import WarpTile
-from gpuedu.ops.gemm.rungs.wgmma import CLUSTERS, WgmmaPersistent, WgmmaSplitK
+from gpuedu.ops.gemm.rungs.wgmma import CLUSTERS, SPLITS, WgmmaPersistent, WgmmaSplitK
 
 _TILES = [
     *product([64], (32, 64, 96, 128, 192, 256)),
@@ -29,7 +30,7 @@ _SPLIT_TILES = [
 
 HOPPER: list[Rung] = [
     *(WgmmaPersistent(tile, cluster=cluster) for tile, cluster in _CLUSTERED),
-    *(WgmmaSplitK(tile, splits=splits) for tile in _SPLIT_TILES for splits in (2, 3, 4, 6, 8)),
+    *(WgmmaSplitK(tile, splits=splits) for tile in _SPLIT_TILES for splits in SPLITS),
     # These have rings short enough to share an SM with another block, or with the kernel before.
     *(
         WgmmaPersistent(tile, stages, (1, 1))
@@ -48,7 +49,7 @@ AMPERE: list[Rung] = [
 ]
 TURING: list[Rung] = [MmaSwizzled((128, 128), (64, 32)), MmaSwizzled((64, 64), (32, 32))]
 FP32: list[Rung] = [
-    WarpTile(tile, each, splits=splits)
+    WarpTile(tile, each)
     for tile, each in [
         ((128, 128), (8, 8)),
         ((64, 128), (8, 8)),
@@ -57,7 +58,19 @@ FP32: list[Rung] = [
         ((32, 128), (8, 4)),
         ((16, 64), (4, 4)),
     ]
-    for splits in (1, 2, 3, 4, 5, 6, 8, 11, 16, 22, 32, 64)
+]
+AMPERE_FP32: list[Rung] = [
+    WarpTilePipelined(tile, each)
+    for each, tiles in {
+        (16, 8): [(128, 128)],
+        (12, 8): [(96, 128)],
+        (8, 12): [(128, 96)],
+        (8, 8): [(64, 128), (128, 64)],
+        (12, 4): [(96, 64)],
+        (8, 4): [(64, 64), (32, 128), (128, 32)],
+        (4, 4): [(32, 64), (16, 64)],
+    }.items()
+    for tile in tiles
 ]
 FP64: list[Rung] = [RegisterTile((64, 64), (4, 4)), RegisterTile((32, 32), (2, 2))]
 
@@ -80,6 +93,6 @@ FAMILIES: dict[str, list[list[Rung]]] = {
     "fp16": [HOPPER, AMPERE, TURING, FP32],
     "bf16": [HOPPER, AMPERE, FP32],
     "fp8": [HOPPER, AMPERE, FP32],
-    "fp32": [FP32],
+    "fp32": [AMPERE_FP32, FP32],
     "fp64": [FP64],
 }

@@ -4,9 +4,11 @@ from gpuedu.hardware import find_dtype
 from gpuedu.hardware.arguments import unknown
 from gpuedu.ops.gemm.rungs.few_rows import FewRows, MmaFewRows
 from gpuedu.ops.gemm.rungs.mma import MmaPipelined, MmaPlain, MmaSwizzled
+from gpuedu.ops.gemm.rungs.parts import WgmmaParts
+from gpuedu.ops.gemm.rungs.pipelined import WarpTilePipelined
 from gpuedu.ops.gemm.rungs.rung import Rung
 from gpuedu.ops.gemm.rungs.scalar import Naive, RegisterTile, SharedTile, Uncoalesced
-from gpuedu.ops.gemm.rungs.swapped import SwappedPersistent, SwappedSplitK
+from gpuedu.ops.gemm.rungs.swapped import SwappedParts, SwappedPersistent, SwappedSplitK
 from gpuedu.ops.gemm.rungs.vector import VectorLoads, WarpTile
 from gpuedu.ops.gemm.rungs.wgmma import WgmmaPersistent, WgmmaSpecialised, WgmmaSplitK, WgmmaTma
 
@@ -28,7 +30,15 @@ _TENSOR = _named(
 )
 
 CLASSES = {type(rung).__name__: type(rung) for rung in [*_FP32.values(), *_TENSOR.values()]}
-_ON_NO_LADDER = FewRows, MmaFewRows, SwappedPersistent, SwappedSplitK
+_ON_NO_LADDER = (
+    FewRows,
+    MmaFewRows,
+    WarpTilePipelined,
+    SwappedPersistent,
+    SwappedSplitK,
+    SwappedParts,
+    WgmmaParts,
+)
 CLASSES |= {kind.__name__: kind for kind in _ON_NO_LADDER}
 
 _LADDERS = {

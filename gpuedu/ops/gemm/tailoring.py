@@ -1,50 +1,102 @@
-"""Swapped kernels come in too many heights to list, so the likely ones are cut to measure."""
+"""Kernels come in too many heights and splits to list, so the likely ones are cut to measure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import product as combinations
 
+from gpuedu.hardware import BYTES
 from gpuedu.models.rounding import ceil_div, round_up
 from gpuedu.ops.gemm.matrices import Product
+from gpuedu.ops.gemm.rungs.parts import MOST_PARTS
 from gpuedu.ops.gemm.rungs.rung import Rung
-from gpuedu.ops.gemm.rungs.swapped import SwappedPersistent, SwappedSplitK
-from gpuedu.ops.gemm.rungs.wgmma import CLUSTERS, LARGE_CLUSTERS, clusters_at_once
+from gpuedu.ops.gemm.rungs.swapped import SwappedParts, SwappedPersistent, SwappedSplitK
+from gpuedu.ops.gemm.rungs.vector import WarpTile
+from gpuedu.ops.gemm.rungs.wgmma import (
+    CLUSTERS,
+    LARGE_CLUSTERS,
+    ROW_BYTES,
+    SPLITS,
+    WgmmaSpecialised,
+    clusters_at_once,
+)
 
 TALLEST = {64: 256, 128: 256, 192: 192, 256: 128}  # by a tile's width, for want of registers
-SPLITS = 2, 3, 4, 6, 8
 SHAPES = CLUSTERS + LARGE_CLUSTERS
 KEPT = 2  # heights, for each width and cluster
+FEWEST_PARTS, SHORTEST_PART = 3, 4  # and slices in each, that can pay for a second kernel
+PART_SIDES = 64, 128, 192
+MOST_TURNS = 6  # that FP32's parts might fill
 
-_persistent, _split_k = cache(SwappedPersistent), cache(SwappedSplitK)
+_persistent, _split_k, _parts = cache(SwappedPersistent), cache(SwappedSplitK), cache(SwappedParts)
+_resized = cache(replace)
 
 
-def tailored(product: Product, sms: int) -> Iterator[Rung]:
-    if not product.c.in_chunks:
-        return
-    (m, n, _), dtype = product.shape, product.a.dtype
-    unit = 32 if product.a.transposed else 8  # only a K-major operand can be cut so finely
+def tailored(product: Product, sms: int, family: list[Rung]) -> Iterator[Rung]:
+    """The kernels to try beside those that a family lists."""
+    if isinstance(family[0], WgmmaSpecialised) and product.c.in_chunks:
+        tailor, dtype = _Swapping(product, sms), product.a.dtype
+        made = *tailor.persistent(), *tailor.split_k(), *tailor.parts()
+        yield from (rung for rung in made if rung.storage(dtype) == dtype)
+    for rung in family:
+        if isinstance(rung, WarpTile):
+            yield from _split(product, sms, rung)
 
-    def turns(width: int, height: int, blocks: int) -> int:
-        clusters = ceil_div(m, height) * ceil_div(n, width) * product.batch
-        return ceil_div(clusters, clusters_at_once(sms, blocks))
 
-    for (width, tallest), (across, down) in combinations(TALLEST.items(), SHAPES):
-        if m <= unit * (down - 1) or n <= width * (across - 1):
-            continue
-        costs = {
-            height: turns(width * across, height * down, across * down) * (height + 32)
-            for height in _snug(ceil_div(m, down), unit, tallest)
-            if _persistent((width, height)).storage(dtype) == dtype
-        }
-        for height in sorted(costs, key=costs.__getitem__)[:KEPT]:
-            yield _persistent((width, height), None, (across, down))
+def _split(product: Product, sms: int, rung: WarpTile) -> Iterator[Rung]:
+    """In a few parts, or in as many as just fill some turns, if K has enough for each to do."""
+    m, n, k = product.shape
+    tiles = ceil_div(m, rung.tile[0]) * ceil_div(n, rung.tile[1])
+    filling = (min(turns * sms // tiles, MOST_PARTS) for turns in range(1, MOST_TURNS + 1))
+    asked = (_resized(rung, splits=splits) for splits in {2, 3, 4, *filling} if splits)
+    possible = {ceil_div(k, each.part(m, n, k, product.batch)) for each in asked}
+    return (_resized(rung, splits=splits) for splits in sorted(possible - {1}))
 
-    for (width, tallest), splits in combinations(TALLEST.items(), SPLITS):
-        in_one_turn = (h for h in _snug(m, unit, tallest) if turns(width, h, splits) == 1)
-        if height := min(in_one_turn, default=0):
-            rung = _split_k((width, height), None, splits)
-            if rung.storage(dtype) == dtype:
-                yield rung
+
+class _Swapping:
+    """Hopper's swapped kernels. A tile's width and height are as it lies in C."""
+
+    def __init__(self, product: Product, sms: int) -> None:
+        (self.m, self.n, self.k), self.batch = product.shape, product.batch
+        self.sms, self.dtype = sms, product.a.dtype
+        self.unit = 32 if product.a.transposed else 8  # only a K-major operand is cut so finely
+
+    def persistent(self) -> Iterator[Rung]:
+        for width, across, down in self._filled_clusters(TALLEST):
+            costs = {
+                height: self._turns(width * across, height * down, across * down) * (height + 32)
+                for height in _snug(ceil_div(self.m, down), self.unit, TALLEST[width])
+                if _persistent((width, height)).storage(self.dtype) == self.dtype
+            }
+            for height in sorted(costs, key=costs.__getitem__)[:KEPT]:
+                yield _persistent((width, height), None, (across, down))
+
+    def split_k(self) -> Iterator[Rung]:
+        for (width, tallest), splits in combinations(TALLEST.items(), SPLITS):
+            heights = _snug(self.m, self.unit, tallest)
+            if in_one_turn := [h for h in heights if self._turns(width, h, splits) == 1]:
+                yield _split_k((width, in_one_turn[0]), None, splits)
+
+    def parts(self) -> Iterator[Rung]:
+        most = min(self.k * BYTES[self.dtype] // ROW_BYTES // SHORTEST_PART, MOST_PARTS)
+        for width, across, down in self._filled_clusters(PART_SIDES[:2]):
+            rows, room = ceil_div(self.m, down), clusters_at_once(self.sms, across * down)
+            for height in sorted({_snug(rows, self.unit, side)[-1] for side in PART_SIDES}):
+                splits = min(room // self._clusters(width * across, height * down), most)
+                if splits >= FEWEST_PARTS:
+                    yield _parts((width, height), None, (across, down), splits)
+
+    def _filled_clusters(self, widths: Iterable[int]) -> Iterator[tuple[int, int, int]]:
+        """Each width, with each shape of cluster whose blocks would all have some of C."""
+        for width, (across, down) in combinations(widths, SHAPES):
+            if self.m > self.unit * (down - 1) and self.n > width * (across - 1):
+                yield width, across, down
+
+    def _clusters(self, width: int, height: int) -> int:
+        return ceil_div(self.m, height) * ceil_div(self.n, width) * self.batch
+
+    def _turns(self, width: int, height: int, blocks: int) -> int:
+        return ceil_div(self._clusters(width, height), clusters_at_once(self.sms, blocks))
 
 
 def _snug(rows: int, unit: int, tallest: int) -> list[int]:

@@ -37,7 +37,7 @@ __device__ void consume(Rings& rings, const TensorMap& O, const Sizes& sizes) {
     GroupQueries mine;
     Softmax softmax;
     unsigned job = 0, step = 0;  // tiles of queries, and of keys
-    Place at = agreed(rings.q.wait_for(job));
+    Place at = rings.q.place_of(job);
 
     // A turn is a named barrier, at which one warpgroup waits until the one before it passes by.
     constexpr int PAIR = 2 * 128;
@@ -80,7 +80,7 @@ __device__ void consume(Rings& rings, const TensorMap& O, const Sizes& sizes) {
         // These queries' last product runs beside the next ones' first scores.
         Place done = at;
         Softmax finished = softmax;
-        at = agreed(rings.q.wait_for(++job));
+        at = rings.q.place_of(++job);
         softmax = {};
         if (at.row != NO_MORE) {
             advance(0, true);

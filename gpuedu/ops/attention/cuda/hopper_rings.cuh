@@ -46,9 +46,12 @@ struct Ring {
 
     __device__ Tile<ROWS>& operator[](unsigned count) { return tiles[count % LENGTH]; }
 
-    __device__ Place wait_for(unsigned count) {
-        full[count % LENGTH].wait(count / LENGTH % 2);
-        return places[count % LENGTH];
+    __device__ void wait_for(unsigned count) { full[count % LENGTH].wait(count / LENGTH % 2); }
+
+    // Lane 0 reads it for the warp, since only that lane's release holds the producer back.
+    __device__ Place place_of(unsigned count) {
+        wait_for(count);
+        return agreed(threadIdx.x % 32 == 0 ? places[count % LENGTH] : Place{});
     }
 
     __device__ void release(unsigned count) {

@@ -22,10 +22,10 @@ void wgmma_persistent(MAP A, MAP B, Half* C, int M, int N, int K, Layout layout,
     extern __shared__ Shared shared[];
     auto& [outboxes, ring] = *shared;
     if (C_ALIGNED && threadIdx.x == 0) prefetch(C_boxes);
-    ring.init(A, B);
     TileOrder order(M, N);
+    ring.init(A, B);
     int steps = ceil_div(K, BK), first = blockIdx.x / SHARERS, clusters = gridDim.x / SHARERS;
-    int tiles = order.count() * layout.batch, warp = warp_index();
+    int tiles = order.in_matrix.value * layout.batch, warp = warp_index();
     Cursor at;
 
     if (warp < CONSUMERS / 32) {
@@ -39,7 +39,7 @@ void wgmma_persistent(MAP A, MAP B, Half* C, int M, int N, int K, Layout layout,
         wait_for_stores<0>();
     } else {
         if constexpr (REGISTERS > 0) give_registers<PRODUCER_REGISTERS>();
-        if (threadIdx.x != CONSUMERS) return;
+        if (warp > CONSUMERS / 32 || !elected()) return;
         for (int index = first; index < tiles; index += clusters)
             ring.produce(at, {A, B, M, N, order.corner(index)}, 0, steps);
         if (SHARERS > 1) ring.drain(at);  // stay until the others have stopped signalling us

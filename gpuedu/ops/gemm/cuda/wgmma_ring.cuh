@@ -19,27 +19,26 @@ struct Cursor {
 struct Ring {
     Slice slices[STAGES];
     Barrier full[STAGES], empty[STAGES];
+    Barrier delivered[CONSUMERS / 32];  // split-K's, for each warp's sums from the other blocks
 
     __device__ void init(const TensorMap& A, const TensorMap& B) {
-        if (threadIdx.x == CONSUMERS) {
-            prefetch(A);
-            prefetch(B);
-            for (int stage = 0; stage < STAGES; ++stage) {
-                full[stage].init(1);
-                empty[stage].init(CONSUMERS / 32 * SHARERS);
-            }
+        if (threadIdx.x == CONSUMERS) prefetch(A), prefetch(B);
+        if (threadIdx.x < STAGES) {
+            full[threadIdx.x].init(1);
+            empty[threadIdx.x].init(CONSUMERS / 32 * SHARERS);
             show_to_tma();
         }
         __syncthreads();
         if (SHARERS > 1) meet_cluster();
-        follow_previous_kernel();
     }
 
-    // Fetches slices `first` to `last` - 1, each as soon as there is room for it.
+    // Fetches slices `first` to `last` - 1, each as soon as there is room for it. Consumers store
+    // nothing until one has come, so only the producer need wait for the kernel before.
     __device__ void produce(Cursor& at, const Source& from, int first, int last) {
         #pragma unroll 1
         for (int step = first; step < last; ++step, at.advance()) {
             empty[at.stage].wait(at.lap ^ 1);  // on the first lap this passes at once
+            if (step == first) follow_previous_kernel();  // here, all the setting up is behind us
             slices[at.stage].fetch(from, step * BK, full[at.stage]);
         }
     }

@@ -5,8 +5,8 @@
 extern "C" __global__ __launch_bounds__(THREADS)
 void wgmma_specialised(MAP A, MAP B, Half* C, int M, int N, int K, Layout layout) {
     extern __shared__ Ring ring[];
-    ring->init(A, B);
     Corner tile = TileOrder(M, N).corner(blockIdx.x);
+    ring->init(A, B);
     int steps = ceil_div(K, BK);
     int warp = warp_index();
     Cursor at;
@@ -15,7 +15,7 @@ void wgmma_specialised(MAP A, MAP B, Half* C, int M, int N, int K, Layout layout
         Sums sum = {};
         ring->consume(at, sum, warp, steps);
         store_directly({C, M, N, layout, tile.item}, tile, sum);
-    } else if (threadIdx.x == CONSUMERS) {
+    } else if (elected()) {
         ring->produce(at, {A, B, M, N, tile}, 0, steps);
     }
 }

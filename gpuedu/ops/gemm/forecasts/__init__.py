@@ -6,6 +6,7 @@ clocks, so that they carry roughly to other GPUs, and they know of no one produc
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -15,14 +16,15 @@ from gpuedu.models.forecast import Forecast
 from gpuedu.ops.gemm.forecasts import correction, few_rows, hopper, warp_tiles
 from gpuedu.ops.gemm.forecasts.common import Setting as Setting
 from gpuedu.ops.gemm.rungs.few_rows import FewRows, MmaFewRows
+from gpuedu.ops.gemm.rungs.pipelined import WarpTilePipelined
 from gpuedu.ops.gemm.rungs.rung import Rung
-from gpuedu.ops.gemm.rungs.swapped import SwappedPersistent, SwappedSplitK
+from gpuedu.ops.gemm.rungs.swapped import SwappedParts, SwappedPersistent, SwappedSplitK
 from gpuedu.ops.gemm.rungs.vector import WarpTile
-from gpuedu.ops.gemm.rungs.wgmma import WgmmaPersistent, WgmmaSpecialised, WgmmaSplitK
+from gpuedu.ops.gemm.rungs.wgmma import WgmmaPersistent, WgmmaSplitK
 
 FILE = Path(__file__).with_name("prices.json")
 PRICES = {name: SimpleNamespace(**prices) for name, prices in json.loads(FILE.read_bytes()).items()}
-NEAR, FAVOURITES = 1.6, 16  # times the least forecast, and how many swapped kernels, and others
+NEAR, FAVOURITES = 1.6, 12  # times the least forecast, and how many of each kind
 
 Ranking = tuple[tuple[Rung, Forecast], ...]  # cheapest first
 
@@ -32,7 +34,9 @@ MODELS: dict[type[Rung], tuple[ModuleType, str]] = {
     WgmmaSplitK: (hopper, "hopper"),
     SwappedPersistent: (hopper, "hopper"),
     SwappedSplitK: (hopper, "hopper"),
+    SwappedParts: (hopper, "hopper"),
     WarpTile: (warp_tiles, "warp_tile"),
+    WarpTilePipelined: (warp_tiles, "warp_tile_pipelined"),
     FewRows: (few_rows, "few_rows"),
     MmaFewRows: (few_rows, "mma_few_rows"),
 }
@@ -47,15 +51,16 @@ def forecast(setting: Setting, rung: Rung) -> Forecast:
 def favourites(forecasts: Iterable[tuple[Rung, Forecast]]) -> Ranking:
     """By the formulas alone."""
     ranking = cheapest_first(forecasts)
-    near = [pair for pair in ranking if pair[1].cost <= NEAR * ranking[0][1].cost]
-    kinds = ([pair for pair in near if pair[0].swapped == way] for way in (False, True))
-    return cheapest_first(pair for kind in kinds for pair in kind[:FAVOURITES])
+    kinds = defaultdict(list)
+    for rung, each in ranking:
+        if each.cost <= NEAR * ranking[0][1].cost:
+            kinds[type(rung), getattr(rung, "splits", 1) > 1].append((rung, each))
+    return cheapest_first(pair for kind in kinds.values() for pair in kind[:FAVOURITES])
 
 
 def corrected(setting: Setting, rung: Rung, first: Forecast) -> Forecast:
-    if not isinstance(rung, WgmmaSpecialised):
-        return first
-    return replace(first, cost=first.cost * correction.factor(setting, rung, PRICES["hopper"]))
+    _, name = MODELS[type(rung)]
+    return replace(first, cost=first.cost * correction.factor(name, setting, rung, PRICES[name]))
 
 
 def cheapest_first(pairs: Iterable[tuple[Rung, Forecast]]) -> Ranking:

@@ -1,10 +1,11 @@
-"""What the Hopper formula misses, such as which neighbours' loads L2 can answer together.
+"""What the formulas miss on Hopper, such as which neighbours' loads L2 can answer together.
 
 One small layer of a neural network learns that from the same times as the prices. It has seen only
-the formula's favourites, so only they are corrected, and only they can be chosen.
+a formula's favourites, so only they are corrected, and only they can be chosen.
 """
 
 import json
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,15 +13,18 @@ from typing import Any
 import numpy as np
 
 from gpuedu.hardware import BYTES
-from gpuedu.ops.gemm.forecasts import hopper
+from gpuedu.ops.gemm.forecasts import few_rows, hopper, warp_tiles
 from gpuedu.ops.gemm.forecasts.common import Setting
-from gpuedu.ops.gemm.rungs.wgmma import WgmmaSpecialised
+from gpuedu.ops.gemm.rungs.few_rows import FewRows
+from gpuedu.ops.gemm.rungs.rung import Rung
+from gpuedu.ops.gemm.rungs.vector import WarpTile
+from gpuedu.ops.gemm.rungs.wgmma import HOPPER, WgmmaSpecialised
 
 FILE = Path(__file__).with_name("correction.json")
 LARGEST = 1.5  # factor, either way, for a product unlike any that was timed
 
 
-def features(at: Setting, rung: WgmmaSpecialised, price: Any) -> list[float]:
+def _of_wgmma(at: Setting, rung: WgmmaSpecialised, price: Any) -> list[float]:
     """The formula's counts and the kernel's shape as logarithms, and some shares of the time."""
     work, at = hopper.count(at, rung), at.swapped if rung.swapped else at
     clocks = hopper.clocks(work, price)
@@ -34,14 +38,42 @@ def features(at: Setting, rung: WgmmaSpecialised, price: Any) -> list[float]:
     return [*np.log1p([*work, *kernel, *clusters, *data, clocks]), *shares, at.straying, 1]
 
 
-def factor(at: Setting, rung: WgmmaSpecialised, price: Any) -> float:
+def _of_warp_tiles(at: Setting, rung: WarpTile, price: Any) -> list[float]:
+    work = warp_tiles.count(at, rung)
+    clocks = warp_tiles.clocks(work, price)
+    kernel = *rung.tile, *rung.thread_tile, at.m / rung.tile[0], at.n / rung.tile[1]
+    data = *at.alignments, *at.turned, at.bytes / at.bandwidth
+    crowd = work.tiles * max(work.parts, 1) / at.sms / work.turns
+    shares = work.from_memory / clocks, work.part_bytes / clocks, crowd
+    return [*np.log1p([*work, *kernel, *data, clocks]), *shares, at.straying, 1]
+
+
+def _of_few_rows(at: Setting, rung: FewRows, price: Any) -> list[float]:
+    work = few_rows.count(at, rung)
+    clocks = few_rows.clocks(work, price)
+    kernel = *rung.tile, rung.warps, at.m, work.turns * rung.warps
+    return [*np.log1p([*work, *kernel, clocks]), work.from_memory / clocks, 1]
+
+
+# By the name of a model's prices.
+FEATURES: dict[str, Callable[[Setting, Any, Any], list[float]]] = {
+    "hopper": _of_wgmma,
+    "warp_tile_pipelined": _of_warp_tiles,
+    "few_rows": _of_few_rows,
+    "mma_few_rows": _of_few_rows,
+}
+
+
+def factor(name: str, at: Setting, rung: Rung, price: Any) -> float:
     """What to multiply the formula's time by."""
-    units = _units()
-    logarithm = np.tanh(units[:, :-1] @ features(at, rung, price)) @ units[:, -1]
+    if name not in FEATURES or at.gpu.arch != HOPPER:
+        return 1.0
+    units = _units()[name]
+    logarithm = np.tanh(units[:, :-1] @ FEATURES[name](at, rung, price)) @ units[:, -1]
     return float(np.clip(np.exp(logarithm), 1 / LARGEST, LARGEST))
 
 
 @cache
-def _units() -> Any:
+def _units() -> dict[str, Any]:
     """A row for each: its weight for each feature, and then its own weight in the answer."""
-    return np.array(json.loads(FILE.read_bytes()))
+    return {name: np.array(rows) for name, rows in json.loads(FILE.read_bytes()).items()}

@@ -7,6 +7,7 @@ from gpuedu.hardware import BYTES
 from gpuedu.models.access import LINE, SECTOR
 from gpuedu.models.rounding import ceil_div
 from gpuedu.ops.gemm.forecasts.common import Setting, overlapped
+from gpuedu.ops.gemm.rungs.parts import WgmmaParts
 from gpuedu.ops.gemm.rungs.wgmma import (
     HOPPER,
     ROW_BYTES,
@@ -53,6 +54,7 @@ class Work(NamedTuple):
     late: bool  # whether it must wait for the kernel before it to leave the SM
     multicast: bool
     splits: int
+    in_scratch: bool  # whether the parts meet there, for a second kernel to add up
 
 
 def count(at: Setting, rung: WgmmaSpecialised) -> Work:
@@ -61,6 +63,8 @@ def count(at: Setting, rung: WgmmaSpecialised) -> Work:
     splits, size = getattr(rung, "splits", 1), BYTES[at.product.a.dtype]
     down, across = ceil_div(at.m, rows * share_b), ceil_div(at.n, columns * share_a)
     clusters, blocks = down * across * at.batch, share_a * share_b * splits
+    if in_scratch := isinstance(rung, WgmmaParts):
+        clusters, blocks = clusters * splits, blocks // splits
     turns = ceil_div(clusters, clusters_at_once(at.sms, blocks))
     two_fit = 2 * (rung.dynamic_shared + HOPPER.shared_reserve) <= HOPPER.shared_per_sm
     a = _fetch(at.m, rows, share_a, size == 1 or not at.turned[0], at.alignments[0])
@@ -69,7 +73,7 @@ def count(at: Setting, rung: WgmmaSpecialised) -> Work:
     copied = at.m * (at.alignments[0] < CHUNK) + at.n * (at.alignments[1] < CHUNK)
     groups = rows // GROUP_ROWS
     return Work(
-        tiles=clusters * share_a * share_b,
+        tiles=down * across * at.batch * share_a * share_b,
         turns=turns,
         rounds=ceil_div(turns, 2 if two_fit and splits > 1 else 1),
         crowd=clusters * blocks / (turns * at.sms),
@@ -95,6 +99,7 @@ def count(at: Setting, rung: WgmmaSpecialised) -> Work:
         late=not two_fit,
         multicast=share_a * share_b > 1,
         splits=splits,
+        in_scratch=in_scratch,
     )
 
 
@@ -108,7 +113,7 @@ def _fetch(side: int, width: int, sharers: int, along_k: bool, alignment: int) -
 
 
 def clocks(work: Work, price: Any) -> Any:
-    split, lines = work.splits > 1, work.a_lines + work.b_lines
+    split, lines = (work.splits > 1) - 1.0 * work.in_scratch, work.a_lines + work.b_lines
     tensor = work.multiplying * price.multiply + work.lone_sums * price.lone_sum
     fetching = price.slice + lines * price.line + work.arriving * price.arrival
     from_l2 = work.crowd * (
@@ -132,5 +137,8 @@ def clocks(work: Work, price: Any) -> Any:
     start = price.start + work.late * price.late + work.multicast * price.cluster_start
     start += work.arriving * price.first_arrival
     start += split * (work.rounds * price.split_start + work.splits * price.splits)
+    start += work.in_scratch * (
+        price.add + work.splits * price.part + work.outputs * price.part_output
+    )
     start += work.copying * price.copy + (work.copying > 0) * price.copy_start
     return start + overlapped(price.overlap, one_sm, power, memory)

@@ -9,7 +9,6 @@ from gpuedu.ops.gemm.forecasts.common import Setting, overlapped
 from gpuedu.ops.gemm.rungs.vector import WarpTile
 
 H100_LANES = 128
-FEWEST_REGISTERS = 48  # beside a thread's sums
 
 
 class Work(NamedTuple):
@@ -35,9 +34,8 @@ def count(at: Setting, rung: WarpTile) -> Work:
     parts = ceil_div(at.k, part)
     tiles = ceil_div(at.m, rows) * ceil_div(at.n, columns) * at.batch
     turns = ceil_div(tiles * parts, at.sms)
-    registers = min(2 * down * across + FEWEST_REGISTERS, rung.registers)
     fit = min(
-        arch.registers_per_sm // (registers * rung.threads),
+        arch.registers_per_sm // (rung.usual_registers * rung.threads),
         arch.shared_per_sm // (rung.dynamic_shared + arch.shared_reserve),
     )
     return Work(

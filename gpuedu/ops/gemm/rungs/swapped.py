@@ -12,6 +12,7 @@ from gpuedu.hardware import GPU
 from gpuedu.models.rounding import ceil_div
 from gpuedu.ops.gemm.draft import Draft
 from gpuedu.ops.gemm.matrices import Matrix, Product
+from gpuedu.ops.gemm.rungs.parts import WgmmaParts
 from gpuedu.ops.gemm.rungs.wgmma import (
     BARRIER_BYTES,
     BOX,
@@ -60,6 +61,11 @@ class Swapped(WgmmaTma):
 
 @dataclass(frozen=True)
 class SwappedSplitK(Swapped, WgmmaSplitK):
+    pass
+
+
+@dataclass(frozen=True)
+class SwappedParts(Swapped, WgmmaParts):
     pass
 
 

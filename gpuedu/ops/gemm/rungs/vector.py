@@ -16,6 +16,7 @@ from gpuedu.ops.gemm.rungs.strided import Strided
 PAD = 4  # as in float4_tiles.cuh
 LANES = 4, 8  # down and across a warp tile, as in warp_tile.cu
 REGISTERS_PER_SM = 65_536
+OTHER_REGISTERS = 48  # beside twice a thread's sums
 MOST_SPLITS = 256
 MOST_SPLIT_OUTPUTS = 2**26  # in all the parts together, which take scratch memory
 ADDING_THREADS = 128
@@ -30,9 +31,12 @@ class VectorLoads(Strided, RegisterTile):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        (bm, bn), (tm, tn), moved = self.block_tile, self.thread_tile, 4 * self.threads
-        if tm % 4 or tn % 4 or self.depth % 4:
+        if any(size % 4 for size in (*self.thread_tile, self.depth)):
             raise ValueError("thread_tile and depth must be multiples of 4, to move as float4")
+        self.check_moves()
+
+    def check_moves(self) -> None:
+        (bm, bn), moved = self.block_tile, 4 * self.threads
         if any(
             moved % across or bm * self.depth % moved or bn * self.depth % moved
             for across in (bn, self.depth)
@@ -46,6 +50,10 @@ class VectorLoads(Strided, RegisterTile):
     def registers(self) -> int:
         """The most that a thread may use: twice its sums leaves room for everything else."""
         return min(max(2 * self.thread_tile[0] * self.thread_tile[1], 128), 255)
+
+    @property
+    def usual_registers(self) -> int:
+        return min(2 * self.thread_tile[0] * self.thread_tile[1] + OTHER_REGISTERS, self.registers)
 
     def takes_turned(self, role: str, dtype: str) -> tuple[bool, ...]:
         uneven = role == "A" and 4 * self.threads % self.block_tile[0]
@@ -98,10 +106,14 @@ class WarpTile(VectorLoads):
     def __str__(self) -> str:
         return super().__str__() + f", and K split {self.splits} ways" * (self.splits > 1)
 
+    def padding(self, product: Product) -> int:
+        """Bytes beside `dynamic_shared`, since B's rows are staggered only if it is turned."""
+        return 2 * self.depth * PAD * 4 * self.turned(product.b, "B", "fp32")
+
     def build(self, gpu: GPU, product: Product) -> Kernel:
-        kernel = super().build(gpu, product)
-        padding = 2 * self.depth * PAD * 4 * self.turned(product.b, "B", "fp32")
-        return replace(kernel, shared=kernel.shared + padding)
+        return replace(
+            super().build(gpu, product), shared=self.dynamic_shared + self.padding(product)
+        )
 
     def part(self, m: int, n: int, k: int, batch: int) -> int:
         """How much of K each block takes. A batch or a large C has blocks enough already."""

@@ -1,6 +1,7 @@
 """Rungs for Hopper: the copy engine fetches, and warpgroups multiply."""
 
 from dataclasses import dataclass, replace
+from math import prod
 from typing import ClassVar
 
 from gpuedu.cuda.kernel import Argument, Kernel, Packed, Sides, TensorMap
@@ -19,6 +20,7 @@ BARRIER_BYTES = KIB  # a few words, padded to the alignment of a slice
 MOST_STAGES = 8
 CLUSTERS = (1, 1), (2, 1), (1, 2)
 LARGE_CLUSTERS = (2, 2), (4, 1), (1, 4)
+SPLITS = 2, 3, 4, 5, 6, 8  # that are worth trying
 # A cluster's blocks must be neighbours, so the larger it is, the more SMs are left over.
 USABLE_SMS = {1: 1, 2: 1, 3: 0.89, 4: 0.91, 5: 0.84, 6: 0.78, 7: 0.8, 8: 0.91}
 SPARE_REGISTERS = 32  # that a thread needs beside its sums, and that a producer keeps
@@ -187,11 +189,10 @@ class WgmmaSpecialised(WgmmaTma):
 
 
 @dataclass(frozen=True)
-class WgmmaPersistent(WgmmaSpecialised):
-    """A block for each SM, in clusters of tiles (down, across) that share their loads."""
+class WgmmaClustered(WgmmaSpecialised):
+    """What the rungs have in common whose blocks can share their loads."""
 
     cluster: tuple[int, int] = (2, 1)
-    file = "wgmma_persistent.cu"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cluster", pair("cluster", self.cluster))
@@ -209,6 +210,21 @@ class WgmmaPersistent(WgmmaSpecialised):
         shared = {(2, 1): ", paired to share B", (1, 2): ", paired to share A"}
         shared |= {large: ", in clusters of {}×{}".format(*large) for large in LARGE_CLUSTERS}
         return super().__str__() + shared.get(self.cluster, "")
+
+    def build(self, gpu: GPU, product: Product) -> Kernel:
+        return replace(super().build(gpu, product), cluster=prod(self.cluster))
+
+    def blocks(self, m: int, n: int, sms: int, batch: int = 1) -> int:
+        down, across = self.cluster
+        clusters = ceil_div(m, self.tile[0] * down) * ceil_div(n, self.tile[1] * across) * batch
+        return clusters * down * across
+
+
+@dataclass(frozen=True)
+class WgmmaPersistent(WgmmaClustered):
+    """A block for each SM, in clusters of tiles (down, across) that share their loads."""
+
+    file = "wgmma_persistent.cu"
 
     @property
     def most_registers(self) -> int:
@@ -230,7 +246,7 @@ class WgmmaPersistent(WgmmaSpecialised):
         return super().macros() | {"OUTBOXES": self.outboxes, "REGISTERS": 0}
 
     def build(self, gpu: GPU, product: Product) -> Kernel:
-        kernel = replace(super().build(gpu, product), cluster=self.cluster[0] * self.cluster[1])
+        kernel = super().build(gpu, product)
         if self.registers(product.a.dtype) <= _even_share(self.threads):
             return kernel
         macros = dict(kernel.macros) | {"PRODUCERS": WARPGROUP, "REGISTERS": self.most_registers}
@@ -238,9 +254,8 @@ class WgmmaPersistent(WgmmaSpecialised):
         return replace(kernel, macros=tuple(macros.items()), block=block)
 
     def blocks(self, m: int, n: int, sms: int, batch: int = 1) -> int:
-        down, across = self.cluster
-        tiles = ceil_div(m, self.tile[0] * down) * ceil_div(n, self.tile[1] * across) * batch
-        return min(tiles, clusters_at_once(sms, down * across)) * down * across
+        size = prod(self.cluster)
+        return min(super().blocks(m, n, sms, batch), clusters_at_once(sms, size) * size)
 
     def arguments(self, product: Product) -> tuple[Argument, ...]:
         return *super().arguments(product), self.boxes_of_c(product)
