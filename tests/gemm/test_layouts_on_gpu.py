@@ -152,10 +152,11 @@ def test_transposed_operands_with_gaps_are_not_copied(dtype, turned):
 @pytest.mark.parametrize("dtype", ["float16", "float32"])
 def test_products_that_are_cut_in_two(dtype):
     random = Random(3)
-    shapes = ([random.randint(1000, 4000) for _ in "MNK"] for _ in range(300))
+    shapes = ([8 * random.randint(125, 1000) for _ in "MNK"] for _ in range(300))
     cut = (shape for shape in shapes if choose(lab.device(), *shape, dtype).cut)
-    for shape, turned, gap in zip(cut, ["", "A", "B", "", "B"], [8, 8, 8, 1, 1], strict=False):
-        check_in_place("best", dtype, shape, turned, gap)
+    require(WgmmaTma(), "float16")  # elsewhere there may be no such products
+    for turned, gap in ("", 8), ("A", 8), ("B", 8), ("", 1), ("B", 1):
+        check_in_place("best", dtype, next(cut), turned, gap)
 
 
 @pytest.mark.parametrize("architecture", ["sm_75", "sm_80"])
