@@ -3,7 +3,7 @@
     python benchmarks/model_fit.py         # prints the fields of models/transformer/rates.py
     python benchmarks/model_fit.py FILE    # the errors on those times, such as real.jsonl
 
-It fits only to model_times/invented.jsonl, so every real model is held out. It needs no GPU.
+It fits only to model_times/invented-*.jsonl, so every real model is held out. It needs no GPU.
 """
 
 import json
@@ -21,6 +21,7 @@ from gpuedu.models.transformer.rates import Rates
 
 TIMES = Path(__file__).with_name("model_times")
 SHORT = 300  # µs. In a longer layer the clock's drift hides what the events cost.
+NOISE = 0.15  # an error past this counts by its size, and not by its square
 WHOLE = 3  # the weight of a layer's time, beside that of one of its operations
 
 
@@ -33,6 +34,10 @@ def read(path):
         else:
             size = size_model(header["gpu"], row["model"], row["batch"], row["context"])
             yield row | {"size": size}
+
+
+def invented():
+    return [row for path in sorted(TIMES.glob("invented-*.jsonl")) for row in read(path)]
 
 
 def an_event(rows):
@@ -62,7 +67,11 @@ def errors(rows, rates, event):
 def fit(rows):
     event, start = an_event(rows), np.log([*asdict(Rates()).values()])
     found = least_squares(
-        lambda logs: [*errors(rows, Rates(*np.exp(logs)), event)], start, ftol=1e-5
+        lambda logs: [*errors(rows, Rates(*np.exp(logs)), event)],
+        start,
+        ftol=1e-5,
+        loss="soft_l1",
+        f_scale=NOISE,
     )
     return Rates(*(float(f"{value:.3g}") for value in np.exp(found.x)))
 
@@ -90,7 +99,7 @@ def score(rows):
 if __name__ == "__main__":
     match sys.argv[1:]:
         case []:
-            for field, value in asdict(fit([*read(TIMES / "invented.jsonl")])).items():
+            for field, value in asdict(fit(invented())).items():
                 print(f"{field}: float = {value:g}")
         case [file] if Path(file).is_file():
             score([*read(file)])

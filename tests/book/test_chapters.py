@@ -138,6 +138,13 @@ def test_chapter_8_shows_the_helpers_that_its_diffs_call():
     assert is_quoted_from(FLOAT4_HEADERS, shown.splitlines())
 
 
+def test_chapter_10_adds_only_lines_that_its_kernels_have():
+    source = read("wgmma_persistent.cu") + read("wgmma_split_k.cu")
+    lines = "".join(listings("10-hopper", "diff")).splitlines()
+    pieces = [piece for line in lines if line.startswith("+") for piece in line[1:].split("...")]
+    assert len(pieces) > 12 and not [x for x in pieces if not is_quoted_from(source, [x])]
+
+
 def test_chapter_11_asks_about_all_three_mysteries_before_it_answers_any():
     cells = BOOK["11-reading-the-profiler"].cells
     [spoilers] = (cell for cell in cells if "MYSTERY_A =" in cell.source)

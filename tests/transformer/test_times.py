@@ -5,7 +5,7 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
-from benchmarks.model_fit import TIMES, fit, layer_errors, read
+from benchmarks.model_fit import TIMES, fit, invented, layer_errors, read
 from gpuedu import size_model
 from gpuedu.models.transformer.rates import Rates
 from gpuedu.models.transformer.sources import PRESETS
@@ -18,14 +18,14 @@ def layer(size):
 
 @pytest.mark.slow
 def test_the_rates_are_the_fit_to_invented_models():
-    fitted = fit([*read(TIMES / "invented.jsonl")])
+    fitted = fit(invented())
     assert asdict(Rates()) == pytest.approx(asdict(fitted), 0.02), "run benchmarks/model_fit.py"
 
 
 def test_no_invented_layer_is_a_real_one():
     real = {layer(size_model("H100", name)) for name in PRESETS}
-    invented = {layer(row["size"]) for row in read(TIMES / "invented.jsonl")}
-    assert len(invented) > 90 and not invented & real
+    made_up = {layer(row["size"]) for row in invented()}
+    assert len(made_up) > 300 and not made_up & real
 
 
 @pytest.mark.slow

@@ -14,7 +14,6 @@ from gpuedu.models.workload import Workload
 MICROSECOND = 1e-6
 STREAMING = 0.95  # of DRAM's bandwidth: more than a copy gets, since some of the input is in L2
 LARGE = 8192  # the side of a product that runs as fast as any
-BURST = 0.4e-3  # seconds. Past this, an H100's products meet its power limit.
 TILE = 128  # queries or keys in attention, and rows of an expert's product
 FULL_HEAD = 128
 SHORTEST_SPLIT = 256  # keys
@@ -49,11 +48,13 @@ class Costs:
         if self.gpu.arch.number == 90:
             multiplying = flops / self.gpu.flops_per_second(dtype)
             busy = multiplying**2 / (multiplying**2 + self._reading(moved, 1) ** 2)
-            throttling = rates.throttled * busy * max(working - BURST, 0)
+            long = working**2 / (working**2 + (rates.burst * MICROSECOND) ** 2)
             if BYTES[dtype] == 2:
                 start = rates.product_start * MICROSECOND
-                working *= busy * rates.busy + (1 - busy) * rates.cold
-            working += throttling
+                cold = rates.cold + rates.short_cold * (1 - long)
+                working *= busy * rates.busy + (1 - busy) * cold
+                working *= 1 - 4 * busy * (1 - busy) * rates.ridge
+            working *= 1 + rates.throttled * busy * long
         return Cost(start + working, start, flops, moved) + self._narrowing(m, n, k, dtype)
 
     def experts(self, groups: int, rows: float, n: int, k: int, dtype: str) -> Cost:

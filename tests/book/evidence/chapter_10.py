@@ -38,5 +38,5 @@ def check(page):
     page.says("layouts are {} of each other…take {} times as long", spread, copied / in_place[1])
     half, byte = (column("one_layer", "rows", "µs", type=name) for name in ("FP16", "FP8"))
     page.holds("64 rows cost about the same as one", off(half[64], half[1]) < 0.05, half)
-    for rows in half:
-        page.says("FP8 takes {} the time", byte[rows] / half[rows])
+    shares = [byte[rows] / half[rows] for rows in half]
+    page.says("FP8 takes {} to {} of the time", min(shares), max(shares))
