@@ -1,7 +1,8 @@
-"""The kernels in benchmarks/planted have the faults that they claim, as far as a CPU can show."""
+"""The kernels in benchmarks/planted have the faults that they claim, and `explain` names them."""
 
 import re
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -69,6 +70,14 @@ def test_the_compiler_sees_only_the_planted_fault(case):
         assert fault.fraction <= 0.125 and cure.fraction == 1
     elif case.cause != "local memory":
         assert fault.fraction >= 0.5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", score.PAGES)
+def test_an_h100s_report_names_each_fault_first_and_nothing_in_its_cure(page):
+    rows = score.verdicts(Path(__file__).with_name("planted"), page)
+    assert len(rows) == len(CASES) and min(row.gain for row in rows) > 1.4
+    assert [row for row in rows if not row.is_found or row.cure] == []
 
 
 def test_a_fault_that_cost_nothing_is_not_scored():
