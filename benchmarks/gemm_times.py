@@ -2,8 +2,8 @@
 
     python benchmarks/gemm_times.py SEED COUNT [SUITE ...]
 
-It needs PyTorch, takes about a minute for 500 shapes, and writes chooser_times/SEED.csv.gz. No
-published figure may use such a seed.
+It needs PyTorch, and writes chooser_times/SEED.csv.gz. Timing takes about a minute for 1,000
+shapes, and compiling takes longer. No published figure may use such a seed.
 """
 
 import csv

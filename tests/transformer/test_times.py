@@ -32,5 +32,5 @@ def test_no_invented_layer_is_a_real_one():
 def test_the_errors_on_real_models_are_those_that_the_docs_give():
     rows = [*read(TIMES / "real.jsonl")]
     errors = layer_errors(rows)
-    assert len(rows) == 171 and len({row["model"] for row in rows}) == 31
-    assert np.median(errors) < 0.04 and sum(errors > 0.15) <= 1 and max(errors) < 0.19
+    assert len(rows) == 178 and len({row["model"] for row in rows}) == 31
+    assert (np.median(errors), max(errors)) == pytest.approx((0.031, 0.103), abs=0.0005)

@@ -109,9 +109,10 @@ def _other_models(page):
     page.says(
         "half of the forecasts are {}, and the worst is out by {}", median(errors), max(errors)
     )
-    tokens = [getattr(size, row["pass"]).tokens for size, row in zip(sizes, layers, strict=True)]
-    worst = [rows for _, rows in sorted(zip(errors, tokens, strict=True))[-5:]]
-    page.holds("five worst all have a few hundred rows", all(200 <= n <= 600 for n in worst), worst)
+    worst = errors.index(max(errors))
+    heads = sizes[worst].batch * sizes[worst].config.model.kv_heads
+    page.holds("That one is a decode step", layers[worst]["pass"] == "decode", layers[worst])
+    page.says("has {} small heads in all…too few for {} SMs", heads, sizes[worst].gpu.sms)
 
 
 def _without_a_graph(page):
