@@ -3,7 +3,8 @@ import pytest
 from gpuedu import find_gpu
 from gpuedu.cuda import CompileError, compile_cuda, inner_loop
 from gpuedu.cuda.sources import read
-from gpuedu.ops.gemm import Naive, RegisterTile, SharedTile
+from gpuedu.hardware import GPUS
+from gpuedu.ops.gemm import Naive, RegisterTile, SharedTile, choose
 from gpuedu.ops.gemm.ladder import ladder
 
 pytestmark = pytest.mark.nvrtc
@@ -22,6 +23,12 @@ def test_every_rung_compiles_and_fits(arch):
                 assert code.name == name and "Performance Loss" not in code.log
                 assert code.spilled == 0 or arch != "sm_90"
     assert compile_cuda(read("hold.cu"), arch).name == "gpuedu_hold"
+
+
+@pytest.mark.parametrize("arch", ARCHITECTURES)
+def test_bests_fp32_kernel_compiles_and_fits(arch):
+    gpu = next(card for card in GPUS.values() if card.arch == find_gpu(arch).arch)
+    assert choose(gpu, 4096, 4096, 4096, "fp32").rung.occupancy(gpu).blocks >= 1
 
 
 @pytest.mark.parametrize("arch", ARCHITECTURES)

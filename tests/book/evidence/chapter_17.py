@@ -109,10 +109,10 @@ def _other_models(page):
     page.says(
         "half of the forecasts are {}, and the worst is out by {}", median(errors), max(errors)
     )
-    worst = errors.index(max(errors))
-    heads = sizes[worst].batch * sizes[worst].config.model.kv_heads
-    page.holds("That one is a decode step", layers[worst]["pass"] == "decode", layers[worst])
-    page.says("has {} small heads in all…too few for {} SMs", heads, sizes[worst].gpu.sms)
+    _, size, worst = max(zip(errors, sizes, layers, strict=True), key=lambda each: each[0])
+    heads = size.batch * size.config.model.kv_heads
+    page.holds("That one is a decode step", worst["pass"] == "decode", worst)
+    page.says("has {} small heads in all…too few for {} SMs", heads, size.gpu.sms)
 
 
 def _without_a_graph(page):
