@@ -120,7 +120,7 @@ def test_k_split_between_blocks(kind):
 @pytest.mark.parametrize("rung", AMPERE_FP32, ids=str)
 def test_each_pipelined_tile_with_ragged_rows_and_with_whole_chunks(rung):
     rows, columns = rung.tile
-    assert multiply(rung, "fp32", (rows + 1, columns - 3, 51)) == []
+    assert multiply(rung, "fp32", (rows + 1, columns - 3, 67)) == []  # last copies: to stage 0
     assert multiply(rung, "fp32", (rows - 4, columns + 4, 12), "A") == []
 
 
