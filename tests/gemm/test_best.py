@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from gpuedu import find_gpu
 from gpuedu.cuda import Unavailable
 from gpuedu.hardware import GPUS
-from gpuedu.ops.gemm import WgmmaTma, choose, families
+from gpuedu.ops.gemm import WgmmaSplitK, WgmmaTma, choose, families
 from gpuedu.ops.gemm.ladder import ladder
 
 sides = st.integers(1, 2_000_000_000) | st.integers(1, 9000)
@@ -46,7 +46,7 @@ def test_the_tile_follows_the_sm_count():
 
 
 def test_few_tiles_and_a_long_k_are_split():
-    assert choose("H100", 64, 512, 65536).rung.splits > 1
+    assert isinstance(choose("H100", 64, 512, 65536).rung, WgmmaSplitK)
     assert choose("H100", 256, 256, 4096, "fp32").rung.splits > 1
 
 

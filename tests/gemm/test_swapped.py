@@ -30,9 +30,10 @@ products = st.builds(
 def test_each_can_run_and_writes_c_in_place(product):
     for rung in list(tailored(product, H100.sms, HOPPER))[::5]:
         assert not rung.obstacle(H100, product.a.dtype)
-        last = plan(H100, rung, product).launches[-1].kernel
-        assert last.name == ("wgmma_add_parts" if isinstance(rung, SwappedParts) else rung.name)
-        assert rung.dynamic_shared <= H100.arch.shared_per_block
+        kernels = [launch.kernel for launch in plan(H100, rung, product).launches]
+        names = [rung.name, "wgmma_add_parts"] if isinstance(rung, SwappedParts) else [rung.name]
+        assert [kernel.name for kernel in kernels[-len(names) :]] == names
+        assert all(kernel.shared <= H100.arch.shared_per_block for kernel in kernels)
 
 
 def test_no_part_of_k_is_empty():
