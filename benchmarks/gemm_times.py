@@ -43,13 +43,14 @@ def drawn(names, count, seed):
     """Only some of the large products, which are slow to time and easy to choose for."""
     for name in names:
         for number, problem in enumerate(suites.problems(name, count, seed)):
-            large = prod(problem.shape) * problem.batch > LARGE / (4 if "32" in name else 1)
-            if not large or number % ONE_LARGE_IN == 0:
+            work = prod(problem.shape) * problem.batch * (4 if problem.dtype == "fp32" else 1)
+            if work <= LARGE or number % ONE_LARGE_IN == 0:
                 yield problem
 
 
 def prepare(names, count, seed):
-    jobs = {problem: rivals(lab.device(), problem) for problem in drawn(names, count, seed)}
+    gpu = lab.device()
+    jobs = {problem: rivals(gpu, problem) for problem in drawn(names, count, seed)}
     compile_ahead(each for _, plans in jobs.values() for each in plans.values())
     return jobs
 

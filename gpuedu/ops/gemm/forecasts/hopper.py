@@ -62,10 +62,9 @@ def count(at: Setting, rung: WgmmaSpecialised) -> Work:
     (rows, columns), (share_a, share_b) = rung.tile, rung.sharing
     splits, size = getattr(rung, "splits", 1), BYTES[at.product.a.dtype]
     down, across = ceil_div(at.m, rows * share_b), ceil_div(at.n, columns * share_a)
-    clusters, blocks = down * across * at.batch, share_a * share_b * splits
-    if in_scratch := isinstance(rung, WgmmaParts):
-        clusters, blocks = clusters * splits, blocks // splits
-    turns = ceil_div(clusters, clusters_at_once(at.sms, blocks))
+    tiles, in_scratch = down * across * at.batch * share_a * share_b, isinstance(rung, WgmmaParts)
+    in_a_cluster = share_a * share_b * (1 if in_scratch else splits)
+    turns = ceil_div(tiles * splits // in_a_cluster, clusters_at_once(at.sms, in_a_cluster))
     two_fit = 2 * (rung.dynamic_shared + HOPPER.shared_reserve) <= HOPPER.shared_per_sm
     a = _fetch(at.m, rows, share_a, size == 1 or not at.turned[0], at.alignments[0])
     b = _fetch(at.n, columns, share_b, size == 1 or at.turned[1], at.alignments[1])
@@ -73,10 +72,10 @@ def count(at: Setting, rung: WgmmaSpecialised) -> Work:
     copied = at.m * (at.alignments[0] < CHUNK) + at.n * (at.alignments[1] < CHUNK)
     groups = rows // GROUP_ROWS
     return Work(
-        tiles=down * across * at.batch * share_a * share_b,
+        tiles=tiles,
         turns=turns,
         rounds=ceil_div(turns, 2 if two_fit and splits > 1 else 1),
-        crowd=clusters * blocks / (turns * at.sms),
+        crowd=tiles * splits / (turns * at.sms),
         slices=ceil_div(ceil_div(at.k * size, ROW_BYTES), splits),
         multiplying=groups * 2 * columns,
         reading=groups * (GROUP_ROWS + columns),
@@ -113,7 +112,8 @@ def _fetch(side: int, width: int, sharers: int, along_k: bool, alignment: int) -
 
 
 def clocks(work: Work, price: Any) -> Any:
-    split, lines = (work.splits > 1) - 1.0 * work.in_scratch, work.a_lines + work.b_lines
+    split = (work.splits > 1) * (1 - work.in_scratch)  # within a cluster
+    lines = work.a_lines + work.b_lines
     tensor = work.multiplying * price.multiply + work.lone_sums * price.lone_sum
     fetching = price.slice + lines * price.line + work.arriving * price.arrival
     from_l2 = work.crowd * (

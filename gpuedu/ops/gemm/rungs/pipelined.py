@@ -3,10 +3,9 @@
 from dataclasses import dataclass, replace
 from math import prod
 
-from gpuedu.cuda.kernel import Launch, starts_early
+from gpuedu.cuda.kernel import Kernel, starts_early
 from gpuedu.hardware import GPU, KIB, WARP
 from gpuedu.models.rounding import ceil_div
-from gpuedu.ops.gemm.draft import Draft
 from gpuedu.ops.gemm.matrices import Product
 from gpuedu.ops.gemm.rungs.vector import PAD, WarpTile
 
@@ -51,26 +50,20 @@ class WarpTilePipelined(WarpTile):
     def dynamic_shared(self) -> int:
         return STAGES * self.depth * (sum(self.block_tile) + 2 * PAD) * 4
 
-    def padding(self, product: Product) -> int:
-        return 0
-
     def macros(self) -> dict[str, object]:
         return super().macros() | {"STAGES": STAGES, "PARTS": PARTS}
 
-    def add_launches(self, draft: Draft, product: Product) -> None:
-        first = len(draft.launches)
-        super().add_launches(draft, product)
-        for index, launch in enumerate(draft.launches[first:], first):
-            if launch.kernel.name == self.name and starts_early(draft.gpu):
-                draft.launches[index] = _early(launch, draft.gpu)
+    def build(self, gpu: GPU, product: Product) -> Kernel:
+        early = starts_early(gpu)
+        least = _spreading_shared(gpu, prod(self.grid(gpu, product))) if early else 0
+        shared = max(self.dynamic_shared, least)
+        return replace(super().build(gpu, product), early=early, shared=shared)
 
 
-def _early(launch: Launch, gpu: GPU) -> Launch:
+def _spreading_shared(gpu: GPU, blocks: int) -> int:
     """Early blocks crowd onto whichever SMs have room first, and leave others idle.
 
     So each asks for enough shared memory that no SM can take more than its share of them.
     """
-    share = ceil_div(prod(launch.grid), gpu.sm_count())
-    least = gpu.arch.shared_per_sm // (share + 1) // KIB * KIB + KIB - gpu.arch.shared_reserve
-    kernel = replace(launch.kernel, early=True, shared=max(launch.kernel.shared, least))
-    return replace(launch, kernel=kernel)
+    share = ceil_div(blocks, gpu.sm_count())
+    return gpu.arch.shared_per_sm // (share + 1) // KIB * KIB + KIB - gpu.arch.shared_reserve

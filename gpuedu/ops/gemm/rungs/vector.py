@@ -106,14 +106,10 @@ class WarpTile(VectorLoads):
     def __str__(self) -> str:
         return super().__str__() + f", and K split {self.splits} ways" * (self.splits > 1)
 
-    def padding(self, product: Product) -> int:
-        """Bytes beside `dynamic_shared`, since B's rows are staggered only if it is turned."""
-        return 2 * self.depth * PAD * 4 * self.turned(product.b, "B", "fp32")
-
     def build(self, gpu: GPU, product: Product) -> Kernel:
-        return replace(
-            super().build(gpu, product), shared=self.dynamic_shared + self.padding(product)
-        )
+        kernel = super().build(gpu, product)
+        padding = 2 * self.depth * PAD * 4 * self.turned(product.b, "B", "fp32")
+        return replace(kernel, shared=kernel.shared + padding)
 
     def part(self, m: int, n: int, k: int, batch: int) -> int:
         """How much of K each block takes. A batch or a large C has blocks enough already."""
