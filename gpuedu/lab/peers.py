@@ -18,6 +18,19 @@ from gpuedu.ops.rows import rms_norm, softmax
 VALUES = 2**27  # in a matrix of rows: several times any L2 cache
 TOKENS, WIDTH = 16_384, 2048  # of attention's whole batch, and of all its heads
 EPS = 1e-6
+MOST_CACHED = 2**30  # values, in a decoding step's keys and values together
+
+# Query heads, key heads and their size: GPT-2, Llama 3.2 1B, Qwen2 0.5B, Llama 2 7B, Llama 3 8B and
+# 70B, and Qwen2 7B.
+HEADS = (
+    (12, 12, 64),
+    (32, 8, 64),
+    (14, 2, 64),
+    (32, 32, 128),
+    (32, 8, 128),
+    (64, 8, 128),
+    (28, 4, 128),
+)
 
 Rivals = dict[str, Callable[[], object]]  # ours comes first
 
@@ -64,19 +77,39 @@ class Attending:
 
     def rivals(self) -> Rivals:
         q, k, v = _normal(3, *self.shape)
-        ours = partial(attention, q, k, v, self.causal, out=q.clone())
-        # Float64 is slow at this, so only the last head is checked.
-        last = slice(-1, None), slice(-1, None)
-        references.check_attention(ours()[last], q[last], k[last], v[last], self.causal)
-        back_ends = import_module("torch.nn.attention")
-        attend = pytorch.torch().nn.functional.scaled_dot_product_attention
+        return _attention_rivals(q, k, v, self.causal)
 
-        def theirs(name: str) -> Any:
-            with back_ends.sdpa_kernel(getattr(back_ends.SDPBackend, name)):
-                return attend(q, k, v, is_causal=self.causal)
 
-        flash, cudnn = partial(theirs, "FLASH_ATTENTION"), partial(theirs, "CUDNN_ATTENTION")
-        return {"ours": ours, "FlashAttention-2": flash, "cuDNN": cudnn}
+@dataclass(frozen=True)
+class Decoding:
+    batch: int
+    heads: int
+    key_heads: int
+    size: int
+    context: int
+
+    def __str__(self) -> str:
+        return f"{self.batch}×{self.key_heads}×{self.context}×{self.size}, {self.heads} heads"
+
+    def rivals(self) -> Rivals:
+        k, v = _normal(2, self.batch, self.key_heads, self.context, self.size)
+        return _attention_rivals(_normal(self.batch, self.heads, 1, self.size), k, v, causal=False)
+
+
+def _attention_rivals(q: Any, k: Any, v: Any, causal: bool) -> Rivals:
+    ours = partial(attention, q, k, v, causal, out=q.clone())
+    # Float64 is slow at this, so only the last head is checked.
+    last = slice(-1, None), slice(-1, None)
+    references.check_attention(ours()[last], q[last], k[last], v[last], causal)
+    back_ends = import_module("torch.nn.attention")
+    attend = pytorch.torch().nn.functional.scaled_dot_product_attention
+
+    def theirs(name: str) -> Any:
+        with back_ends.sdpa_kernel(getattr(back_ends.SDPBackend, name)):
+            return attend(q, k, v, is_causal=causal, enable_gqa=q.shape[1] != k.shape[1])
+
+    flash, cudnn = partial(theirs, "FLASH_ATTENTION"), partial(theirs, "CUDNN_ATTENTION")
+    return {"ours": ours, "FlashAttention-2": flash, "cuDNN": cudnn}
 
 
 def _size(random: Random, low: int, high: int) -> int:
@@ -93,19 +126,30 @@ def _attending(random: Random) -> Attending:
     return Attending(_size(random, 1024, 16_384), random.choice([64, 128]), random.random() < 0.5)
 
 
-PEER_SUITES: dict[str, Callable[[Random], Rowwise | Attending]] = {
+def _decoding(random: Random) -> Decoding:
+    while True:
+        heads, key_heads, size = random.choice(HEADS)
+        batch, context = spread(random, 1, 256), _size(random, 256, 131_072)
+        if 2 * batch * key_heads * context * size <= MOST_CACHED:
+            return Decoding(batch, heads, key_heads, size, context)
+
+
+Problem = Rowwise | Attending | Decoding
+
+PEER_SUITES: dict[str, Callable[[Random], Problem]] = {
     "softmax": partial(_rowwise, "softmax"),
     "rms_norm": partial(_rowwise, "rms_norm"),
     "attention": _attending,
+    "decoding": _decoding,
 }
 
 
-def drawn(suite: str, count: int, seed: int) -> list[Rowwise | Attending]:
+def drawn(suite: str, count: int, seed: int) -> list[Problem]:
     random = Random(f"{suite} {seed}")
     return [PEER_SUITES[suite](random) for _ in range(count)]
 
 
-def against_peers(suite: str, problem: Rowwise | Attending) -> list[Row]:
+def against_peers(suite: str, problem: Problem) -> list[Row]:
     """A row for each peer, with its time over ours."""
     rivals = problem.rivals()
     ours, *others = race(list(rivals.values()))

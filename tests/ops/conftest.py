@@ -56,7 +56,8 @@ class Simulated(arrays.CuPy):
         def value(argument):
             if isinstance(argument, Pointer):
                 return self.bytes_at(addresses[argument.array])
-            assert isinstance(argument, Packed)
+            if not isinstance(argument, Packed):
+                return argument
             one = len(argument.values) == 1
             return argument.values[0] if one else struct.pack(argument.format, *argument.values)
 

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from gpuedu import attention, find_gpu, occupancy, ops
 from gpuedu.cuda import Unavailable, usage
 from gpuedu.cuda.compiler import compile_kernel
+from gpuedu.hardware import WARP
 from gpuedu.lab.checking import WrongResult
 from gpuedu.lab.references import check_attention
-from gpuedu.ops.attention import LADDER, hopper
+from gpuedu.ops.attention import LADDER, decoding, hopper
 from gpuedu.ops.attention.rungs import Heads, plan, runnable
 
 # The simulator has no wgmma, so the last rung runs only on a GPU.
@@ -99,7 +100,7 @@ def test_each_of_hoppers_tiles(machine, monkeypatch, size, tile, causal):
 @given(st.integers(1, 64), st.integers(1, 40_000), st.sampled_from([64, 128]), st.booleans())
 def test_hopper_has_at_most_a_block_for_each_sm_and_each_tile(heads, length, size, causal):
     work = Heads("bf16", 1, heads, heads, length, length, size, causal, ((0, 0, 0),) * 4)
-    *reset, launch = plan(gpu := find_gpu("H100"), "best", work).launches
+    *reset, launch = plan(gpu := find_gpu("H100"), "flash_wgmma", work).launches
     tiles = work.tiles(dict(launch.kernel.macros)["BM"])
     assert launch.grid[0] == min(tiles, gpu.sms) and len(reset) == (tiles > gpu.sms)
     assert launch.kernel.shared <= gpu.arch.shared_per_block
@@ -118,6 +119,54 @@ def test_decoding_reads_a_group_s_cache_once(simulated):
     assert simulated.runs[-1].counts.load_sectors * 32 == sum(x.nbytes for x in arrays)
 
 
+@pytest.mark.parametrize(
+    ("queries", "keys", "size", "dtype", "shape"),
+    [
+        (1, 333, 64, "float16", (2, 6, 2)),  # grouped heads, and a short last part
+        (1, 1100, 128, "bfloat16", (1, 3, 1)),  # several lanes join each chunk
+        (19, 130, 64, "bfloat16", (1, 2, 1)),  # a second tile of queries
+    ],
+)
+def test_a_few_queries_share_out_their_keys(machine, queries, keys, size, dtype, shape):
+    q, k, v = drawn(queries, keys, size, dtype, *shape)
+    rising = np.linspace(1, 30, keys)[:, None].astype(dtype)  # so that each part has its own top
+    run(machine, (q, k * rising, v))
+
+
+def test_a_whole_part_of_minus_infinity(machine):
+    q, k, v = drawn(2, 200)
+    q[..., 0], k[:, :, 64:128, 0] = 1, -np.inf
+    run(machine, (q, k, v))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("heads", "grids"), [(1, [(1, 3, 1), (2, 1, 1)]), (3, [(3, 1, 1)])])
+def test_a_part_of_several_tiles(simulated, heads, grids):
+    simulated.be("A100", sms=1)
+    run(simulated, drawn(2, 330, heads=heads, key_heads=heads))
+    assert [each.grid for each in simulated.runs] == grids
+
+
+@pytest.mark.slow
+def test_a_join_that_does_not_fade_does_not_pass(simulated):
+    simulated.damage = "theirs[i] * their_fade", "theirs[i]"
+    with pytest.raises(WrongResult):
+        run(simulated, drawn(1, 200))
+
+
+@given(
+    st.integers(1, 3000), st.integers(1, 16), st.integers(1, 2 * 10**9), st.sampled_from([64, 128])
+)
+def test_the_parts_cover_the_keys_and_are_joined_by_whole_warps(heads, queries, keys, size):
+    work = Heads("bf16", 1, heads, heads, queries, keys, size, False, ((0, 0, 0),) * 4)
+    launch, *join = plan(gpu := find_gpu("H100"), "best", work).launches
+    (tiles, parts, _), span = launch.grid, launch.arguments[-1]
+    assert (parts - 1) * span < keys <= parts * span < 2**31 and span % decoding.KEYS == 0
+    assert tiles * parts >= gpu.sms or span == decoding.KEYS
+    assert len(join) == (parts > 1)
+    assert all(WARP % x == 0 and x * y % WARP == 0 for x, y, _ in (j.kernel.block for j in join))
+
+
 @pytest.mark.slow
 def test_no_bank_conflicts(simulated):
     run(simulated, drawn(64, 64, 128), kernel="flash")
@@ -133,7 +182,7 @@ def test_a_damaged_kernel_does_not_pass(simulated):
         run(simulated, drawn(70, 75), causal=True)
     simulated.damage = "wait_for_copy_groups<0>();", ""
     with pytest.raises(AssertionError, match="before"):
-        run(simulated, drawn(5, 5))
+        run(simulated, drawn(5, 5), kernel="flash_pipelined")
 
 
 Q, K, V = drawn(4, 6, heads=4, key_heads=2)
@@ -183,8 +232,9 @@ def test_what_a_t4_runs(simulated, monkeypatch):
 def test_they_compile_and_fit(name):
     gpu = find_gpu(name)
     work = Heads("fp16", 8, 32, 8, 4096, 4096, 128, True, ((0, 0, 0),) * 4)
-    for kernel in runnable(gpu, "fp16"):
-        launch = plan(gpu, kernel, work).launches[-1]
+    step = replace(work, queries=1, causal=False)
+    rungs = (plan(gpu, kernel, work).launches[-1] for kernel in runnable(gpu, "fp16"))
+    for launch in *rungs, *plan(gpu, "best", step).launches:
         code = compile_kernel(launch.kernel, gpu)
         assert occupancy(gpu, launch.kernel.block[0], code.registers, launch.kernel.shared).blocks
         assert code.spilled == 0 or name != "H100"

@@ -6,7 +6,7 @@ from gpuedu.cuda.kernel import Kernel, Launch, Plan, Pointer
 from gpuedu.cuda.runtime import Unavailable
 from gpuedu.cuda.usage import Request, Work
 from gpuedu.hardware import BYTES, DTYPES, GPU
-from gpuedu.ops.attention import hopper
+from gpuedu.ops.attention import decoding, hopper
 from gpuedu.ops.attention.heads import LARGEST_COUNT, Heads, source
 
 WARP, WARPS = 32, 4  # every block has four
@@ -43,6 +43,8 @@ def plan(gpu: GPU, kernel: str, work: Heads) -> Plan:
     if not work.batch * work.heads * work.queries:
         return Plan(())
     work = _grouped(work)
+    if kernel == "best" and decoding.suits(gpu, work):
+        return decoding.plan(gpu, work)
     if name == "flash_wgmma":
         return hopper.plan(gpu, work)
     if name == "warp_per_query":
