@@ -108,7 +108,7 @@ def listings(name, language):
     return re.findall(rf"```{language}\n(.*?)```", text(name, "markdown"), re.DOTALL)
 
 
-FLOAT4_HEADERS = read("float4_loads.cuh") + read("float4_tiles.cuh")
+FLOAT4_HEADERS = "".join(map(read, ["float_sums.cuh", "float4_loads.cuh", "float4_tiles.cuh"]))
 
 
 def is_quoted_from(source, lines):

@@ -1,9 +1,6 @@
 // Moving FP32 values four at a time, whichever way a matrix lies. Needs BM, BN, BK, TM and TN.
+#include "float_sums.cuh"
 #include "layout.cuh"
-
-constexpr int THREADS = (BM / TM) * (BN / TN);
-
-__device__ inline float4& four(float& first) { return reinterpret_cast<float4&>(first); }
 
 // Four values that are GAP apart, with zeros for any that are `room` or more past the first. Where
 // rows are not aligned, four small loads still cost less than a copy of the matrix.

@@ -1,8 +1,6 @@
 // FP32 tiles that move four values at a time. Needs BM, BN, BK, TM and TN.
 #include "float4_loads.cuh"
 
-constexpr int PAD = 4;  // staggers the rows of As over the banks, and keeps them 16-byte aligned
-
 // A is stored transposed, so that a thread's values for one k are side by side, as B's are.
 struct alignas(16) Slice {
     float As[BK][BM + PAD], Bs[BK][BN + (B_TRANSPOSED ? PAD : 0)];
@@ -35,25 +33,14 @@ struct Fetcher {
 // A thread's outputs, as 4x4 patches that are ROW_GAP and COL_GAP apart. Its neighbours' patches
 // fill the gaps, so a warp reads shared memory in unbroken runs, with no bank conflicts.
 template <int ROW_GAP, int COL_GAP>
-struct ThreadTile {
-    struct alignas(16) Inputs {
-        float a[TM], b[TN];
-    };
+struct ThreadTile : Sums {
     int y, x;  // the first patch, in the block tile
-    float sum[TM][TN] = {};
+
+    __device__ ThreadTile(int y, int x) : y(y), x(x) {}
 
     __device__ void load(Inputs& in, Slice& slice, int k) const {
         for (int i = 0; i < TM; i += 4) four(in.a[i]) = four(slice.As[k][y + i / 4 * ROW_GAP]);
         for (int j = 0; j < TN; j += 4) four(in.b[j]) = four(slice.Bs[k][x + j / 4 * COL_GAP]);
-    }
-
-    __device__ void multiply(const Inputs& in) {
-        for (int i = 0; i < TM; ++i)
-            for (int step = 0; step < TN; ++step) {
-                // To and fro, so that each multiply-add shares an input with the one before it.
-                int j = i % 2 ? TN - 1 - step : step;
-                sum[i][j] += in.a[i] * in.b[j];
-            }
     }
 
     __device__ void store(float* C, int M, int N, const Layout& at, int top, int left) const {

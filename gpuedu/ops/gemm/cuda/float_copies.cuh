@@ -1,10 +1,8 @@
 // FP32 slices by cp.async. A copy can be of one value, so a matrix may lie either way, with any
 // alignment, and is turned round on the way in. Needs BM, BN, BK, TM, TN and PARTS.
+#include "float_sums.cuh"
 #include "layout.cuh"
 #include "mma_ptx.cuh"
-
-constexpr int THREADS = (BM / TM) * (BN / TN);
-constexpr int PAD = 4;  // staggers the rows over the banks, and keeps them 16-byte aligned
 
 struct alignas(16) Slice {
     float As[BK][BM + PAD], Bs[BK][BN + PAD];

@@ -1,21 +1,15 @@
 // A lane's TM x TN sums, as 4x4 patches that are spread over its warp's tile.
 #include "float_copies.cuh"
 
-__device__ inline float4& four(float& first) { return reinterpret_cast<float4&>(first); }
-
-struct LaneTile {
+struct LaneTile : Sums {
     static constexpr int DOWN = 4, ACROSS = 8;  // a warp's lanes, as a rectangle
     static constexpr int WM = DOWN * TM, WN = ACROSS * TN;
-    struct alignas(16) Inputs {
-        float a[TM], b[TN];
-    };
 
     // Shared memory serves a 16-byte load in half the passes if lanes ask for the same place in
     // pairs. So they zigzag: lanes 0 and 1 share their columns, and lanes 0 and 2 their rows.
     const int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
     const int down = lane / 16 * 2 + lane % 2, across = lane / 2 % ACROSS;
     const int warp_y = warp / (BN / WN) * WM, warp_x = warp % (BN / WN) * WN;
-    float sum[TM][TN] = {};
 
     // In the warp's tile: row `i` of the lanes that are `down` from the top, and our column `j`.
     __device__ static int row(int i, int down) { return i / 4 * 4 * DOWN + 4 * down + i % 4; }
@@ -24,13 +18,6 @@ struct LaneTile {
     __device__ void load(Inputs& in, Slice& slice, int k) const {
         for (int i = 0; i < TM; i += 4) four(in.a[i]) = four(slice.As[k][warp_y + row(i, down)]);
         for (int j = 0; j < TN; j += 4) four(in.b[j]) = four(slice.Bs[k][warp_x + column(j)]);
-    }
-
-    // To and fro, so that each multiply-add shares an input with the one before it.
-    __device__ void multiply(const Inputs& in) {
-        for (int i = 0; i < TM; ++i)
-            for (int step = 0, j = i % 2 * (TN - 1); step < TN; ++step, j += i % 2 ? -1 : 1)
-                sum[i][j] += in.a[i] * in.b[j];
     }
 
     // Where C's rows are not aligned, the sums pass through the idle ring, so that the lanes can

@@ -22,10 +22,14 @@ void warp_tile_pipelined(const float* A, const float* B, float* C, int M, int N,
         b.start(slice.Bs, part, first_k);
         if (part == PARTS - 1) close_copy_group();
     };
+    auto stop_copies = [&] {
+        a.stop();
+        b.stop();
+    };
     follow_previous_kernel();
     #pragma unroll
     for (int stage = 0; stage < STAGES - 1; ++stage) {
-        if (stage >= steps) a.stop(), b.stop();
+        if (stage >= steps) stop_copies();
         #pragma unroll
         for (int part = 0; part < PARTS; ++part)
             start_copies(slices[stage], part, stage ? 0 : zeros);
@@ -37,7 +41,7 @@ void warp_tile_pipelined(const float* A, const float* B, float* C, int M, int N,
 
     #pragma unroll 1
     for (; steps > 0; --steps) {
-        if (steps < STAGES) a.stop(), b.stop();
+        if (steps < STAGES) stop_copies();
         #pragma unroll
         for (int k = 0; k < BK; ++k) {
             if (k == BK - 1) {

@@ -13,7 +13,7 @@ from gpuedu.ops.gemm.matrices import Matrix, Product
 from gpuedu.ops.gemm.rungs.scalar import RegisterTile
 from gpuedu.ops.gemm.rungs.strided import Strided
 
-PAD = 4  # as in float4_tiles.cuh
+PAD = 4  # as in float_sums.cuh
 LANES = 4, 8  # down and across a warp tile, as in warp_tile.cu
 REGISTERS_PER_SM = 65_536
 OTHER_REGISTERS = 48  # beside twice a thread's sums
