@@ -70,6 +70,7 @@ def _add(draft: Draft, rung: Rung, product: Product, choice: Choice | None) -> N
         return
     # Scaling comes before rounding where it can, or a sum might overflow on the way.
     c = draft.matrix(result_type(storage), *product.shape[:2], batch, rung.alignment)
-    early = product.scale if rung.writes(replace(product, c=c)) else 1.0
+    padded = replace(c, columns=c.down)  # the ends of its rows are ours to overwrite
+    early = product.scale if rung.writes(replace(product, c=padded)) else 1.0
     multiply(replace(product, c=c, scale=early))
     draft.copy(c, product.c, batch, product.scale if early == 1 else 1.0)
