@@ -1,7 +1,8 @@
 """Times the kernels that "best" could choose, on a GPU, for fit_chooser.py to learn from.
 
-    python benchmarks/gemm_times.py SEED COUNT [SUITE ...]
+    python benchmarks/gemm_times.py SEED COUNT [SUITE ...] [--large]
 
+With --large it keeps only the products that take about 100 µs or more.
 It needs PyTorch, and writes chooser_times/SEED.csv.gz. Timing takes about a minute for 1,000
 shapes, and compiling takes longer. No published figure may use such a seed.
 """
@@ -39,18 +40,18 @@ def rivals(gpu, problem):
     return least, plans | {"best": plan(gpu, "best", problem.product)}
 
 
-def drawn(names, count, seed):
-    """Only some of the large products, which are slow to time and easy to choose for."""
+def drawn(names, count, seed, large):
+    """Large products are slow to time, so only some are kept, or if `large`, they alone."""
     for name in names:
         for number, problem in enumerate(suites.problems(name, count, seed)):
             work = prod(problem.shape) * problem.batch * (4 if problem.dtype == "fp32" else 1)
-            if work <= LARGE or number % ONE_LARGE_IN == 0:
+            if work > LARGE if large else work <= LARGE or number % ONE_LARGE_IN == 0:
                 yield problem
 
 
-def prepare(names, count, seed):
+def prepare(names, count, seed, large):
     gpu = lab.device()
-    jobs = {problem: rivals(gpu, problem) for problem in drawn(names, count, seed)}
+    jobs = {problem: rivals(gpu, problem) for problem in drawn(names, count, seed, large)}
     compile_ahead(each for _, plans in jobs.values() for each in plans.values())
     return jobs
 
@@ -92,6 +93,6 @@ def write(path, jobs):
 
 
 if __name__ == "__main__":
-    seed, count, *names = sys.argv[1:]
+    seed, count, *names = (word for word in sys.argv[1:] if word != "--large")
     path = Path(__file__).with_name("chooser_times") / f"{seed}.csv.gz"
-    write(path, prepare(names or suites.SUITES, int(count), int(seed)))
+    write(path, prepare(names or suites.SUITES, int(count), int(seed), "--large" in sys.argv))

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gpuedu import find_gpu
@@ -41,12 +41,13 @@ def test_each_generation_gets_its_own_tensor_core_path(gpu, name):
 
 
 def test_the_tile_follows_the_sm_count():
-    assert choose("H100", 2304, 2048, 4096).rung.tile == (192, 192)  # 132 tiles
-    assert choose(find_gpu("H100", sms=128), 2304, 2048, 4096).rung.tile != (192, 192)
+    assert choose("H100", 2304, 2112, 4096).rung.tile == (192, 192)  # 132 tiles
+    assert choose(find_gpu("H100", sms=128), 2304, 2112, 4096).rung.tile != (192, 192)
 
 
 def test_few_tiles_and_a_long_k_are_split():
-    assert isinstance(choose("H100", 64, 512, 65536).rung, WgmmaSplitK)
+    assert isinstance(choose("H100", 256, 256, 8192).rung, WgmmaSplitK)
+    assert choose("H100", 64, 512, 65536).rung.splits > 1
     assert choose("H100", 256, 256, 4096, "fp32").rung.splits > 1
 
 
@@ -56,6 +57,14 @@ def test_one_row_by_a_layers_weights_has_its_own_kernel(gpu, dtype):
     assert "few_rows" not in choose(gpu, 1, 4096, 4096, dtype).rung.name
 
 
+@pytest.mark.slow
+@settings(max_examples=25)
+@given(st.tuples(*[st.integers(7000, 150_000)] * 3), st.sampled_from(["", "A", "B"]))
+def test_a_huge_fp32_product_gets_a_large_tile(shape, transposed):
+    rows, columns = choose("H100", *shape, "fp32", transposed).rung.tile
+    assert rows * columns >= 64 * 128
+
+
 def test_a_few_tiles_do_not_get_a_wave_of_their_own():
     choice = choose("H100", 4288, 1152, 6592)  # 138 tiles of 192×192
     first = choice.ranking[0][1]
@@ -63,7 +72,7 @@ def test_a_few_tiles_do_not_get_a_wave_of_their_own():
 
 
 def test_a_strip_that_would_start_another_wave_is_cut_off():
-    choice = choose("H100", 4096, 11008, 4096)
+    choice = choose("H100", 768, 8640, 5760)
     assert choice.cut and "to save a turn, the last" in str(choice)
 
 

@@ -1,11 +1,13 @@
 """Kernels with A and B swapped, which are cut to measure for each product."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gpuedu import find_gpu
-from gpuedu.ops.gemm import choose
+from gpuedu.ops.gemm import WgmmaPersistent, choose
 from gpuedu.ops.gemm.families import HOPPER
 from gpuedu.ops.gemm.matrices import Product
 from gpuedu.ops.gemm.planning import plan
@@ -45,10 +47,23 @@ def test_no_part_of_k_is_empty():
 
 
 def test_a_tile_has_no_more_rows_than_it_needs():
-    heights = {
-        rung.tile[1] for rung in tailored(Product.plain(20, 4096, 4096, "fp16"), H100.sms, HOPPER)
-    }
-    assert max(heights) == 24
+    rungs = tailored(Product.plain(20, 4096, 4096, "fp16"), H100.sms, HOPPER)
+    assert max(rung.tile[1] for rung in rungs if rung.swapped) == 24
+
+
+@pytest.mark.parametrize(("shape", "swapped"), [((6656, 800), False), ((800, 6656), True)])
+def test_a_tile_in_two_bands_does_in_one_turn_what_smaller_ones_cannot(shape, swapped):
+    rung, forecast = choose(H100, *shape, 4096).ranking[0]
+    assert (rung.tile, rung.bands, rung.swapped) == ((256, 160), 2, swapped)
+    assert (forecast.tiles, forecast.turns) == (130, 1)
+
+
+@pytest.mark.parametrize(
+    ("tile", "message"), [((256, 208), "registers"), ((192, 200), "registers"), ((64, 56), "box")]
+)
+def test_a_tile_that_cannot_be_built_is_refused(tile, message):
+    with pytest.raises(ValueError, match=message):
+        WgmmaPersistent(tile)
 
 
 def test_rows_of_c_that_tma_cannot_store_get_none():
@@ -65,6 +80,8 @@ def test_a_few_dozen_tokens_are_swapped_and_the_choice_says_so():
     "rung",
     [
         SwappedPersistent((128, 136), cluster=(2, 1)),
+        SwappedPersistent((256, 192)),
+        WgmmaPersistent((256, 136)),
         SwappedSplitK((64, 8), splits=2),
         SwappedParts((64, 96), cluster=(4, 1)),
     ],
@@ -73,3 +90,10 @@ def test_a_few_dozen_tokens_are_swapped_and_the_choice_says_so():
 def test_they_compile_with_no_spills(rung):
     code = rung.compile(H100)
     assert code.spilled == 0 and "Performance Loss" not in code.log
+
+
+def test_the_kernel_applies_a_scale_even_if_its_result_must_be_copied_to_a_ragged_c():
+    """Or a sum would overflow FP16 on its way there."""
+    product = replace(Product.plain(40, 77, 64, "fp16", "B"), scale=0.25)
+    multiplying, _ = plan(H100, SwappedPersistent((128, 40)), product).launches
+    assert any(0.25 in getattr(argument, "values", ()) for argument in multiplying.arguments)

@@ -18,6 +18,7 @@ fp32 += [WarpTile((64, 64), (8, 4), splits=3), FewRows()]
 if "mma_pipelined" in fp16:
     fp32 += [WarpTilePipelined(), WarpTilePipelined((96, 64), (12, 4), splits=3)]
 if "wgmma_tma" in fp16:
+    fp16 += [WgmmaPersistent((256, 136)), SwappedPersistent((256, 152), cluster=(1, 2))]
     fp16 += [SwappedParts((64, 72), cluster=(2, 2), splits=3)]
     fp16 += [WgmmaPersistent((192, 160), cluster=(2, 2)), WgmmaSplitK((64, 64), 6, splits=3)]
     fp16 += [SwappedPersistent((128, 72), cluster=(2, 1)), SwappedSplitK((64, 24), splits=2)]
@@ -41,3 +42,9 @@ for kernel in attention_rungs(lab.device(), "fp16"):
         qkv = rng.normal(size=(3, *shape)).astype("float16")  # checked here, where nothing watches
         references.check_attention(attention(*cp.asarray(qkv), True, kernel).get(), *qkv, True)
     print("attention", kernel, flush=True)
+
+for heads, queries, keys, size in (2, 3, 1100, 64), (40, 19, 333, 128), (300, 1, 130, 64):
+    lengths = queries, keys, keys
+    qkv = [rng.normal(size=(1, heads, length, size)).astype("float16") for length in lengths]
+    references.check_attention(attention(*map(cp.asarray, qkv)).get(), *qkv)
+    print("decoding", heads, flush=True)

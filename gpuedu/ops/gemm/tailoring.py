@@ -13,15 +13,18 @@ from gpuedu.ops.gemm.rungs.rung import Rung
 from gpuedu.ops.gemm.rungs.swapped import SwappedParts, SwappedPersistent, SwappedSplitK
 from gpuedu.ops.gemm.rungs.vector import WarpTile
 from gpuedu.ops.gemm.rungs.wgmma import (
+    BOX,
     CLUSTERS,
     LARGE_CLUSTERS,
     ROW_BYTES,
     SPLITS,
+    WgmmaPersistent,
     WgmmaSpecialised,
     clusters_at_once,
 )
 
 TALLEST = {64: 256, 128: 256, 192: 192, 256: 128}  # by a tile's width, for want of registers
+BANDED = 256, 192  # the largest tile, which only the persistent kernel has
 SHAPES = CLUSTERS + LARGE_CLUSTERS
 KEPT = 2  # heights, for each width and cluster
 FEWEST_PARTS, SHORTEST_PART = 3, 4  # and slices in each, that can pay for a second kernel
@@ -29,14 +32,15 @@ PART_SIDES = 64, 128, 192
 MOST_TURNS = 6  # that FP32's parts might fill
 
 _persistent, _split_k, _parts = cache(SwappedPersistent), cache(SwappedSplitK), cache(SwappedParts)
-_resized = cache(replace)
+_unswapped, _resized = cache(WgmmaPersistent), cache(replace)
 
 
 def tailored(product: Product, sms: int, family: list[Rung]) -> Iterator[Rung]:
     """The kernels to try beside those that a family lists."""
     if isinstance(family[0], WgmmaSpecialised) and product.c.in_chunks:
-        tailor, dtype = _Swapping(product, sms), product.a.dtype
-        made = *tailor.persistent(), *tailor.split_k(), *tailor.parts()
+        unit = 32 if product.a.transposed else 8  # only a K-major operand is cut so finely
+        tailor, dtype = _Swapping(product, sms, unit), product.a.dtype
+        made = *tailor.persistent(), *tailor.split_k(), *tailor.parts(), *_tall(product, sms)
         yield from (rung for rung in made if rung.storage(dtype) == dtype)
     for rung in family:
         if isinstance(rung, WarpTile):
@@ -53,19 +57,29 @@ def _split(product: Product, sms: int, rung: WarpTile) -> Iterator[Rung]:
     return (_resized(rung, splits=splits) for splits in sorted(possible - {1}))
 
 
+def _tall(product: Product, sms: int) -> Iterator[Rung]:
+    """Unswapped, the tallest tile is cut to C's columns as a swapped one is to its rows."""
+    if product.a.rows <= BANDED[0] // 2:  # half of the tile would be empty
+        return
+    turned = _Swapping(product.T, sms, unit=8)
+    for rung in turned.persistent(widths=BANDED[:1]):
+        if rung.tile[1] > BOX:
+            yield _unswapped(rung.tile, None, rung.cluster)
+
+
 class _Swapping:
     """Hopper's swapped kernels. A tile's width and height are as it lies in C."""
 
-    def __init__(self, product: Product, sms: int) -> None:
+    def __init__(self, product: Product, sms: int, unit: int) -> None:
         (self.m, self.n, self.k), self.batch = product.shape, product.batch
-        self.sms, self.dtype = sms, product.a.dtype
-        self.unit = 32 if product.a.transposed else 8  # only a K-major operand is cut so finely
+        self.sms, self.dtype, self.unit = sms, product.a.dtype, unit
 
-    def persistent(self) -> Iterator[Rung]:
-        for width, across, down in self._filled_clusters(TALLEST):
+    def persistent(self, widths: Iterable[int] = TALLEST) -> Iterator[SwappedPersistent]:
+        for width, across, down in self._filled_clusters(widths):
+            tallest = BANDED[1] if width == BANDED[0] else TALLEST[width]
             costs = {
                 height: self._turns(width * across, height * down, across * down) * (height + 32)
-                for height in _snug(ceil_div(self.m, down), self.unit, TALLEST[width])
+                for height in _snug(ceil_div(self.m, down), self.unit, tallest)
                 if _persistent((width, height)).storage(self.dtype) == self.dtype
             }
             for height in sorted(costs, key=costs.__getitem__)[:KEPT]:

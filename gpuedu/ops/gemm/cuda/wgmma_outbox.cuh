@@ -3,7 +3,7 @@
 // warp has.
 
 constexpr int OUTBOX_WARPS = 1;
-constexpr int BOX = BN % 64 ? 32 : 64;  // columns
+constexpr int BOX = side_by_side(BN);  // columns
 
 struct alignas(1024) Outbox {
     using Box = Half[16][BOX];
@@ -14,21 +14,22 @@ struct alignas(1024) Outbox {
         return &box[row][(chunk ^ (row * BOX / 64 % (BOX / CHUNK))) * CHUNK];
     }
 
-    __device__ void send(const Output& C, const TensorMap& C_boxes, Corner tile, Sums& sum) {
+    __device__ void send(const Output& C, const TensorMap& C_boxes, Corner tile, Band& sum) {
         int lane = threadIdx.x % 32;
         C.scale(sum);
         #pragma unroll
-        for (int n = 0; n < BN / BOX; ++n) {
+        for (int n = 0; n * BOX < BN; ++n) {
+            int left = min(n * BOX, BN - BOX);  // a last box that would overhang slides back
             Box& box = boxes[n % OUTBOXES];
             if (n == 0) wait_for_stores<0>();
             else wait_for_stores<OUTBOXES - 1>();
             __syncwarp();  // only lane 0 has stores to wait for
             #pragma unroll
             for (int col = 0; col < BOX; col += 16)
-                stmatrix(at(box, lane % 16, col / CHUNK + lane / 16), &sum[(n * BOX + col) / 2]);
+                stmatrix(at(box, lane % 16, col / CHUNK + lane / 16), &sum[(left + col) / 2]);
             if (C_ALIGNED) show_to_tma();
             __syncwarp();
-            Corner corner = {tile.item, tile.top + warp_row(), tile.left + n * BOX};
+            Corner corner = {tile.item, tile.top + warp_row(), tile.left + left};
             if (!C_ALIGNED) carry(C, corner, box);
             else if (lane == 0) tma_store(C_boxes, corner, box);
         }

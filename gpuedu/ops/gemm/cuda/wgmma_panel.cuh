@@ -5,12 +5,15 @@
 constexpr int SLICE_BYTES = 128;  // along K: the widest row that TMA swizzles
 constexpr int BK = SLICE_BYTES / (FP8 ? 1 : 2), WGMMAS = SLICE_BYTES / 32;
 
+// A box is 32 or 64 values across. This is the wider, unless the narrower would waste less.
+__device__ constexpr int side_by_side(int width) { return (width + 31) / 32 % 2 ? 32 : 64; }
+
 // ALONG_K ("K-major"): neighbours in memory are neighbours along K, and one box has a row for each
 // of the WIDTH. Otherwise each box has a row for each k, with a RUN of the WIDTH in it.
 template <int WIDTH, bool ALONG_K, int BLOCKS>
 struct alignas(1024) Panel {
-    static constexpr int RUN = WIDTH % 64 ? 32 : 64;
-    static constexpr int BOXES = ALONG_K ? 1 : WIDTH / RUN, ROWS = ALONG_K ? WIDTH : BK;
+    static constexpr int RUN = side_by_side(WIDTH);
+    static constexpr int BOXES = ALONG_K ? 1 : (WIDTH + RUN - 1) / RUN, ROWS = ALONG_K ? WIDTH : BK;
     static constexpr int ROW_BYTES = ALONG_K ? SLICE_BYTES : 2 * RUN;
     static constexpr int STEP = ALONG_K ? 2 : ROW_BYTES;  // a descriptor's, from wgmma to wgmma
     unsigned char boxes[BOXES][ROWS][ROW_BYTES];
@@ -36,4 +39,7 @@ struct alignas(1024) Panel {
         if (ALONG_K) return describe<ROW_BYTES>(boxes[0][first], 0);
         return describe<ROW_BYTES>(boxes[first / RUN], sizeof(boxes[0]));
     }
+
+    // What to add to that, to start so many further on: a multiple of 64.
+    __device__ static constexpr int past(int count) { return count * SLICE_BYTES / 16; }
 };

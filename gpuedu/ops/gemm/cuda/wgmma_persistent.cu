@@ -8,8 +8,8 @@
 #include "wgmma_outbox.cuh"
 #endif
 
-// FP8's two sets of sums can need more than an even share of the registers, and the producer needs
-// few. REGISTERS is what each consumer then gets, or 0 if there is no need to trade.
+// Two bands, or FP8's two sets of sums, can need more than an even share of the registers, and the
+// producer needs few. REGISTERS is what each consumer then gets, or 0 if there is no need to trade.
 constexpr int PRODUCER_REGISTERS = 32;
 
 struct Shared {
@@ -34,7 +34,10 @@ void wgmma_persistent(MAP A, MAP B, Half* C, int M, int N, int K, Layout layout,
             Corner tile = order.corner(index);
             Sums sum = {};
             ring.consume(at, sum, warp, steps);
-            outboxes[warp / OUTBOX_WARPS].send({C, M, N, layout, tile.item}, C_boxes, tile, sum);
+            Outbox& outbox = outboxes[warp / OUTBOX_WARPS];
+            #pragma unroll
+            for (int band = 0; band < BANDS; ++band, tile.top += BAND_HEIGHT)
+                outbox.send({C, M, N, layout, tile.item}, C_boxes, tile, band_of(sum, band));
         }
         wait_for_stores<0>();
     } else {

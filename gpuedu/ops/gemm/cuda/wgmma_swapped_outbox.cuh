@@ -8,7 +8,7 @@ struct alignas(1024) Outbox {
     using Part = Half[8][64];  // what one warp hands to the copy engine: eight rows of C
     Part boxes[OUTBOXES][OUTBOX_WARPS];
 
-    __device__ void send(const Output& C, const TensorMap& C_boxes, Corner tile, Sums& sum) {
+    __device__ void send(const Output& C, const TensorMap& C_boxes, Corner tile, Band& sum) {
         int lane = threadIdx.x % 32, warp = threadIdx.x / 32 % 4, group = threadIdx.x / 128;
         int chunk = (2 * warp + lane / 8 % 2) ^ lane % 8;  // swizzled, as TMA expects
         C.scale(sum);

@@ -27,9 +27,18 @@
 #include "wgmma_ptx.cuh"
 #include "wgmma_panel.cuh"
 
-constexpr int CONSUMERS = BM / 64 * 128;  // threads: a warpgroup for every 64 rows
+// A wgmma has 64 rows. Four warpgroups would each have too few registers for a wide one, so the
+// largest tiles are two BANDS, one above the other, and a warpgroup has 64 rows of each.
+#ifndef BANDS
+#define BANDS 1
+#endif
+constexpr int BAND_HEIGHT = BM / BANDS;
+constexpr int CONSUMERS = BAND_HEIGHT / 64 * 128;  // threads
 
-using Sums = float[BN / 2];
+using Band = float[BN / 2];
+using Sums = float[BANDS * BN / 2];
+
+__device__ inline Band& band_of(Sums& sum, int band) { return (Band&)sum[band * BN / 2]; }
 
 // Where a tile's slices come from.
 struct Source {
@@ -60,7 +69,10 @@ __device__ inline void Slice::multiply(Sums& sum, int warp) {
     Descriptor first_a = a.from(warp / 4 * 64), first_b = b.from(0);
     open_wgmma_group();
     #pragma unroll
-    for (int k = 0; k < WGMMAS; ++k) wgmma(sum, first_a + k * a.STEP, first_b + k * b.STEP);
+    for (int k = 0; k < WGMMAS; ++k)
+        for (int band = 0; band < BANDS; ++band)
+            wgmma(band_of(sum, band), first_a + a.past(band * BAND_HEIGHT) + k * a.STEP,
+                  first_b + k * b.STEP);
     close_wgmma_group();
 }
 #endif

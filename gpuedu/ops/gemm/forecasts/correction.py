@@ -7,6 +7,7 @@ a formula's favourites, so only they are corrected, and only they can be chosen.
 import json
 from collections.abc import Callable
 from functools import cache
+from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,9 @@ from gpuedu.ops.gemm.rungs.wgmma import HOPPER, WgmmaSpecialised
 
 FILE = Path(__file__).with_name("correction.json")
 LARGEST = 1.5  # factor, either way, for a product unlike any that was timed
+MOST_FP32 = 2.5e11  # multiply-adds. Few larger products were timed, and on them it guesses wildly.
+# Those run long enough to meet the power limit, where a smaller tile than this pays for its loads.
+THRIFTY_TILE, SMALLER_TILE = (128, 128), 1.1
 
 
 def _of_wgmma(at: Setting, rung: WgmmaSpecialised, price: Any) -> list[float]:
@@ -68,6 +72,8 @@ def factor(name: str, at: Setting, rung: Rung, price: Any) -> float:
     """What to multiply the formula's time by."""
     if name not in FEATURES or at.gpu.arch != HOPPER:
         return 1.0
+    if isinstance(rung, WarpTile) and at.whole.batch * prod(at.whole.product.shape) > MOST_FP32:
+        return 1.0 if rung.tile == THRIFTY_TILE else SMALLER_TILE
     units = _units()[name]
     logarithm = np.tanh(units[:, :-1] @ FEATURES[name](at, rung, price)) @ units[:, -1]
     return float(np.clip(np.exp(logarithm), 1 / LARGEST, LARGEST))

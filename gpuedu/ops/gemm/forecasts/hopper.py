@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from gpuedu.cuda.arrays import WIDEST_ACCESS as CHUNK
 from gpuedu.hardware import BYTES
 from gpuedu.models.access import LINE, SECTOR
-from gpuedu.models.rounding import ceil_div
+from gpuedu.models.rounding import ceil_div, round_up
 from gpuedu.ops.gemm.forecasts.common import Setting, overlapped
 from gpuedu.ops.gemm.rungs.parts import WgmmaParts
 from gpuedu.ops.gemm.rungs.wgmma import (
@@ -91,7 +91,7 @@ def count(at: Setting, rung: WgmmaSpecialised) -> Work:
         crossing=reread / at.bandwidth * at.straying * (1 - at.missing),
         copying=copied * at.k * size * at.batch / at.bandwidth,
         outputs=min(at.m, rows) * columns,
-        wide=groups > 2,
+        wide=groups > 2 * rung.bands,
         narrow=rung.swapped or 2 * side_by_side(columns) < ROW_BYTES,
         ragged=at.alignments[2] < SECTOR,
         carried=at.alignments[2] < CHUNK,
@@ -105,7 +105,10 @@ def count(at: Setting, rung: WgmmaSpecialised) -> Work:
 def _fetch(side: int, width: int, sharers: int, along_k: bool, alignment: int) -> Fetch:
     alignment = alignment if alignment >= CHUNK else LINE  # it will have been copied
     row_bytes = ROW_BYTES if along_k else 2 * side_by_side(width)
-    width = min(side, width) if along_k and sharers == 1 else width
+    if not along_k:
+        width = round_up(width, side_by_side(width))
+    elif sharers == 1:
+        width = min(side, width)
     asked = width * ROW_BYTES / row_bytes / sharers
     straddling = max(row_bytes - alignment, 0) / LINE
     return Fetch(asked * (1 + straddling), asked * (alignment < SECTOR), width)

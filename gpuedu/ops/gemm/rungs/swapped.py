@@ -16,6 +16,7 @@ from gpuedu.ops.gemm.rungs.parts import WgmmaParts
 from gpuedu.ops.gemm.rungs.wgmma import (
     BARRIER_BYTES,
     BOX,
+    NARROW_BOX,
     ROW_BYTES,
     WgmmaPersistent,
     WgmmaSplitK,
@@ -45,6 +46,15 @@ class Swapped(WgmmaTma):
 
     def copied(self, draft: Draft, matrix: Matrix, role: str, dtype: str, batch: int) -> Matrix:
         return super().copied(draft, matrix.T, _OTHER[role], dtype, batch).T
+
+    def takes_turned(self, role: str, dtype: str) -> tuple[bool, ...]:
+        ragged = role == "B" and self.tile[1] % NARROW_BOX
+        return (True,) if ragged else super().takes_turned(role, dtype)
+
+    @property
+    def slice_bytes(self) -> int:
+        """With no room for part of a box, since a ragged width must lie along K."""
+        return sum(self.tile) * ROW_BYTES
 
     def macros(self) -> dict[str, object]:
         return super().macros() | {"C_TRANSPOSED": 1}
@@ -79,7 +89,7 @@ class SwappedPersistent(Swapped, WgmmaPersistent):
 
     @property
     def outboxes(self) -> int:
-        return max(min(ceil_div(self.tile[1], BOX_ROWS), 2 * super().outboxes), 2)
+        return max(min(ceil_div(self.tile[1], BOX_ROWS), 2 * super().outboxes // self.bands), 2)
 
     @property
     def other_shared(self) -> int:

@@ -14,6 +14,7 @@ from gpuedu.ops.gemm.rungs.strided import Strided
 HOPPER = ARCHITECTURES["9.0"]
 ROW_BYTES = 128  # of a box, as in wgmma_panel.cuh
 DEPTH = BOX = ROW_BYTES // 2
+NARROW_BOX = BOX // 2
 WARP_ROWS = 16
 WARPGROUP = 4 * WARP
 BARRIER_BYTES = KIB  # a few words, padded to the alignment of a slice
@@ -24,6 +25,7 @@ SPLITS = 2, 3, 4, 5, 6, 8  # that are worth trying
 # A cluster's blocks must be neighbours, so the larger it is, the more SMs are left over.
 USABLE_SMS = {1: 1, 2: 1, 3: 0.89, 4: 0.91, 5: 0.84, 6: 0.78, 7: 0.8, 8: 0.91}
 SPARE_REGISTERS = 32  # that a thread needs beside its sums, and that a producer keeps
+WIDEST_OF_FOUR = 128  # columns, whose wgmma fits in the registers if a block has four warpgroups
 MOST_TRADED = 232  # registers: a consumer has no use for more
 
 
@@ -36,7 +38,7 @@ def boxes(stored: Matrix, batch: int, rows: int, columns: int) -> TensorMap:
 
 def side_by_side(width: int) -> int:
     """How many of a tile's rows or columns lie side by side in one row of a box."""
-    return 32 if width % BOX else BOX
+    return NARROW_BOX if round_up(width, NARROW_BOX) % BOX else BOX
 
 
 def clusters_at_once(sms: int, blocks: int) -> int:
@@ -66,7 +68,9 @@ class WgmmaTma(Strided):
             raise ValueError(
                 f"block_tile must be multiples of 64 rows and {self.column_unit} columns, up to 256"
             )
-        if self.registers("fp16") > _even_share((self.consumer_warps + 1) * WARP):
+        # The compiler counts one wgmma's sums against an even share, even if registers are traded.
+        one_fits = columns // 2 + SPARE_REGISTERS <= _even_share((self.consumer_warps + 1) * WARP)
+        if not one_fits or self.registers("fp16") > self.most_registers:
             raise ValueError(f"block_tile {rows}×{columns} has more sums than the registers hold")
 
     @property
@@ -74,8 +78,13 @@ class WgmmaTma(Strided):
         return self.block_tile
 
     @property
+    def bands(self) -> int:
+        """Of 64 rows, that each warpgroup has."""
+        return 1
+
+    @property
     def consumer_warps(self) -> int:
-        return self.block_tile[0] // WARP_ROWS
+        return self.block_tile[0] // self.bands // WARP_ROWS
 
     @property
     def block(self) -> tuple[int, int]:
@@ -85,7 +94,7 @@ class WgmmaTma(Strided):
         """What a consumer needs. FP8 has a second set of sums, as in wgmma_fp8.cuh."""
         columns = self.tile[1]
         second = 0 if dtype != "fp8" else 128 if columns == 256 else columns
-        return (columns + second) // 2 + SPARE_REGISTERS
+        return self.bands * (columns + second) // 2 + SPARE_REGISTERS
 
     @property
     def most_registers(self) -> int:
@@ -96,15 +105,14 @@ class WgmmaTma(Strided):
         return "fp8" if find_dtype(dtype) == "fp8" and fits else super().storage(dtype)
 
     def takes_turned(self, role: str, dtype: str) -> tuple[bool, ...]:
-        only_along_k = dtype == "fp8" or (role == "B" and self.tile[1] % 32)
-        return (role == "B",) if only_along_k else (False, True)
+        return (role == "B",) if dtype == "fp8" else (False, True)
 
     def takes_rows(self, stored: Matrix) -> bool:
         return stored.starts_at(self.alignment)  # TMA sees to a ragged end
 
     @property
     def slice_bytes(self) -> int:
-        return sum(self.tile) * ROW_BYTES
+        return (self.tile[0] + round_up(self.tile[1], NARROW_BOX)) * ROW_BYTES
 
     @property
     def dynamic_shared(self) -> int:
@@ -225,6 +233,17 @@ class WgmmaPersistent(WgmmaClustered):
     """A block for each SM, in clusters of tiles (down, across) that share their loads."""
 
     file = "wgmma_persistent.cu"
+    column_unit = 8
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.swapped and self.tile[1] < side_by_side(self.tile[1]):
+            raise ValueError(f"block_tile's {self.tile[1]} columns do not fill a box of C")
+
+    @property
+    def bands(self) -> int:
+        rows, columns = self.block_tile
+        return 2 if rows == 256 and columns > WIDEST_OF_FOUR else 1
 
     @property
     def most_registers(self) -> int:
@@ -243,7 +262,7 @@ class WgmmaPersistent(WgmmaClustered):
         return BARRIER_BYTES + self.consumer_warps * self.outboxes * box
 
     def macros(self) -> dict[str, object]:
-        return super().macros() | {"OUTBOXES": self.outboxes, "REGISTERS": 0}
+        return super().macros() | {"BANDS": self.bands, "OUTBOXES": self.outboxes, "REGISTERS": 0}
 
     def build(self, gpu: GPU, product: Product) -> Kernel:
         kernel = super().build(gpu, product)
