@@ -56,9 +56,9 @@ def test_the_masks_gain_is_counted_with_the_kernels_own_tile(gpu, queries):
         assert macros["BM"] == queries and queries % macros["BN"] == 0
 
 
-def test_one_user_has_a_block_for_each_key_head():
-    [(request, launch)] = launches("one_long_context", "H100")
-    assert launch.grid == (request["key_heads"], 1, 1) == (8, 1, 1)
+def test_one_user_has_a_block_for_each_key_head_unless_the_keys_are_shared_out():
+    last = {request["kernel"]: launch for request, launch in launches("one_long_context", "H100")}
+    assert last["flash_wgmma"].grid == (8, 1, 1) and last["best"].kernel.name == "join_parts"
 
 
 def test_a_t4_runs_the_first_two_rungs():

@@ -98,10 +98,12 @@ def decoding(page):
 
     alone = column("one_long_context", "kernel", "µs")
     page.says(
-        "the roofline allows {} µs, and we take {} times as long as PyTorch",
+        "the roofline allows {} µs. Sharing out the keys makes us {} times as fast",
         model.decode(gpu, 1, 32, 8, 32_768).seconds * 1e6,
-        alone["ours"] / alone["FlashAttention-2"],
+        alone["our last rung"] / alone["our keys in parts"],
     )
+    ahead = alone["our keys in parts"] < alone["FlashAttention-2"]
+    page.holds("puts us ahead of PyTorch's", ahead, alone)
 
 
 def profile(page):
