@@ -18,6 +18,7 @@ from gpuedu import size_model
 from gpuedu.models.transformer.costs import Costs
 from gpuedu.models.transformer.operations import Walk
 from gpuedu.models.transformer.rates import Rates
+from gpuedu.models.transformer.sources import PRESETS
 
 TIMES = Path(__file__).with_name("model_times")
 SHORT = 300  # µs. In a longer layer the clock's drift hides what the events cost.
@@ -36,8 +37,16 @@ def read(path):
             yield row | {"size": size}
 
 
+def layer(size):
+    model = size.config.model
+    return model.hidden, model.heads, model.kv_heads, model.head_size, model.mlp_width
+
+
 def invented():
-    return [row for path in sorted(TIMES.glob("invented-*.jsonl")) for row in read(path)]
+    """Less any that has a real model's sizes, by chance."""
+    real = {layer(size_model("H100", name)) for name in PRESETS}
+    rows = (row for path in sorted(TIMES.glob("invented-*.jsonl")) for row in read(path))
+    return [row for row in rows if layer(row["size"]) not in real]
 
 
 def an_event(rows):

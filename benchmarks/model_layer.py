@@ -2,6 +2,7 @@
 
     python benchmarks/model_layer.py [--seed N] [--seconds N]   # on a GPU: real models, at random
     python benchmarks/model_layer.py --invented                 # made-up models, to fit to
+    python benchmarks/model_layer.py --invented --long          # only decoding, with long contexts
     python benchmarks/model_layer.py --check   # anywhere: tiny layers against transformers'
 
 It needs PyTorch 2.10 or later, and prints a line of JSON for each case. `model_fit.py` reads them.
@@ -16,6 +17,7 @@ from gpuedu import find_gpu, size_model
 from gpuedu.lab.transformer import EPSILON, Layer, drawn_cases, preset, timed_layers
 
 KINDS = "gpt2", "llama", "llama", "qwen2", "qwen3", "gemma", "gemma2", "qwen3_moe", "qwen3_moe"
+LONG = 4096  # tokens of context
 
 
 def invented(random):
@@ -90,6 +92,7 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--invented", action="store_true")
+    parser.add_argument("--long", action="store_true")
     parser.add_argument("--check", action="store_true")
     asked = parser.parse_args()
     if asked.check:
@@ -101,6 +104,8 @@ if __name__ == "__main__":
         versions = {"torch": torch.__version__, "cudnn": torch.backends.cudnn.version()}
         print(json.dumps({"gpu": name, **versions, "seed": asked.seed}))
         cases = drawn_cases(find_gpu(name), asked.seed, config)
+        if asked.long:
+            cases = (each for each in cases if each[2] == "decode" and each[1].context >= LONG)
         for row in timed_layers(cases, asked.seconds, operations=asked.invented):
             print(json.dumps(row), flush=True)
     else:

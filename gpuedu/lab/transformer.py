@@ -10,7 +10,7 @@ from importlib import import_module
 from itertools import pairwise
 from random import Random
 from statistics import median
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import Any
 
 from gpuedu.cuda.runtime import Unavailable
@@ -25,10 +25,12 @@ from gpuedu.models.wording import scaled
 
 EPSILON = 1e-6
 STACK_BYTES, FEWEST_LAYERS, MOST_LAYERS = 10**9, 2, 16  # so that no layer is still in L2
+FEWEST_ROUTED = 6  # layers with experts, since how many a few tokens choose is a matter of luck
 BUDGET, FEWEST_REPLAYS, MOST_REPLAYS = 0.1, 3, 15  # seconds of GPU time, and counts
 TOLERANCE = 0.02  # between a graph's result and the same calls without it
 MOST_FLOP, MOST_TOKENS, MOST_CACHE = 1e13, 32768, 2e9  # in one layer of a drawn case
 COMPILERS = 10  # threads
+SETTLING = 2e-12  # seconds for each byte that is freed, which is twice what an H100 needs
 
 Case = tuple[Any, ModelSize, str]
 Mark = Callable[[str], object]  # called after each operation, with the name that `size_model` uses
@@ -251,6 +253,7 @@ class Timed:
         cuda.synchronize()
         with cuda.stream(side):  # the libraries choose their kernels, which a capture forbids
             expected = self.run().float()
+        _free_and_settle()
         with cuda.graph(graph, stream=side):
             mark("Start")
             result = self.run(mark)
@@ -276,6 +279,14 @@ def _kind(size: ModelSize) -> dict[str, Any]:
     return {"device": "cuda", "dtype": torch.bfloat16 if has_bf16 else torch.float16}
 
 
+def _free_and_settle() -> None:
+    """A capture frees spare memory, and for a while afterwards DRAM is a seventh slower."""
+    cuda = import_module("torch").cuda
+    before = cuda.memory_reserved()
+    cuda.empty_cache()
+    sleep((before - cuda.memory_reserved()) * SETTLING)
+
+
 @cache
 def _side_stream() -> Any:
     return import_module("torch").cuda.Stream()
@@ -287,7 +298,8 @@ def _layer_bytes(size: ModelSize) -> int:
 
 
 def _copies(size: ModelSize) -> int:
-    return min(max(ceil_div(STACK_BYTES, _layer_bytes(size)), FEWEST_LAYERS), MOST_LAYERS)
+    fewest = FEWEST_ROUTED if size.config.model.experts.layers else FEWEST_LAYERS
+    return min(max(ceil_div(STACK_BYTES, _layer_bytes(size)), fewest), MOST_LAYERS)
 
 
 def obstacle(size: ModelSize, whole: bool = True) -> str:

@@ -1,7 +1,7 @@
 """How long each kind of PyTorch kernel takes under a CUDA graph."""
 
 from dataclasses import dataclass, field
-from math import log2
+from math import ceil, erf, floor, log2, sqrt
 
 from gpuedu.hardware import BYTES, GPU
 from gpuedu.models import generations
@@ -17,6 +17,7 @@ LARGE = 8192  # the side of a product that runs as fast as any
 TILE = 128  # queries or keys in attention, and rows of an expert's product
 FULL_HEAD = 128
 SHORTEST_SPLIT = 256  # keys
+HEADS_ON_AN_SM = 2  # full ones, in decoding, where their tiles fill its shared memory
 FEWEST_SORTED, MOST_SORTED = 32, 8192  # outside these, a sort's time hardly changes
 
 
@@ -57,14 +58,21 @@ class Costs:
             working *= 1 + rates.throttled * busy * long
         return Cost(start + working, start, flops, moved) + self._narrowing(m, n, k, dtype)
 
-    def experts(self, groups: int, rows: float, n: int, k: int, dtype: str) -> Cost:
-        """Each has about `rows` tokens, so its last tile is half empty on average."""
+    def experts(self, groups: float, rows: float, n: int, k: int, dtype: str) -> Cost:
+        """Each has about `rows` tokens, give or take the root of that."""
         rates, m = self.rates, round(groups * rows)
         moved = (m * k + groups * k * n + m * n) * BYTES[dtype]
-        padded = min(2 * rows, rows + TILE / 2)
+        tiles = max(round(rows / TILE), 1)
+        over = (1 + erf((rows - tiles * TILE) / sqrt(2 * rows))) / 2  # the share that need one more
+        padded = min(2 * rows, (tiles + over) * TILE)
         work = 2 * groups * padded * n * (k + rates.experts_depth)
         multiplying = work / (rates.experts_share * self._top_speed(dtype))
-        reading, power = self._reading(moved, rates.experts_bandwidth), rates.experts_overlap
+        # Where only some do, it takes longer, as if their blocks fell out of step and missed in L2.
+        again = rates.experts_uneven * 4 * over * (1 - over) * groups * k * n * BYTES[dtype]
+        reading, power = (
+            self._reading(moved + again, rates.experts_bandwidth),
+            rates.experts_overlap,
+        )
         working = (multiplying**power + reading**power) ** (1 / power)
         cost = _started(rates.experts_start, working, 2 * m * n * k, moved)
         return cost + self._narrowing(m, n, k, dtype)
@@ -123,12 +131,30 @@ class Costs:
     def _decoding(self, batch: int, heads: int, kv_heads: int, size: int, span: int) -> Cost:
         rates, scores = self.rates, batch * heads * span
         moved = 2 * batch * size * (heads + kv_heads * span) * BYTES[self.dtype]
-        share = rates.wide_cache_share if size > FULL_HEAD else rates.cache_share
-        split = batch * kv_heads < self.gpu.sm_count() and span > SHORTEST_SPLIT
-        start = rates.decode_start * max(size / FULL_HEAD, 1) + rates.split_start * split
-        reading = self._reading(moved, share) * (1 + rates.cache_keys / max(span, TILE))
-        working = max(reading, self._scoring(scores, size))
+        parts = self._parts(batch * kv_heads, span)
+        start = rates.decode_start * max(size / FULL_HEAD, 1) + rates.split_start * (parts > 1)
+        reading = self._caches(batch * kv_heads * parts, span / parts + rates.cache_keys, size)
+        working = max(reading, self._reading(moved), self._scoring(scores, size))
         return _started(start, working, 4 * size * scores, moved)
+
+    def _parts(self, caches: int, span: int) -> int:
+        """If half of the SMs would be idle, each head's keys are halved until none is."""
+        sms = self.gpu.sm_count()
+        if 2 * caches > sms or span <= SHORTEST_SPLIT:
+            return 1
+        return 1 << min(ceil(log2(sms / caches)), floor(log2(span / TILE)))
+
+    def _caches(self, blocks: int, keys: float, size: int) -> float:
+        """One block can take keys only so fast, so a wave of few blocks leaves DRAM waiting."""
+        rates = self.rates
+        each = self._reading(2 * keys * size * BYTES[self.dtype], rates.cache_share)
+        if self.gpu.arch.number != 90:  # PyTorch has another kernel there, whose waves are unknown
+            return blocks * each
+        clocks = rates.wide_key_clocks if size > FULL_HEAD else rates.key_clocks
+        alone = keys * clocks / generations.clock(self.gpu)
+        slots = self.gpu.sm_count() * max(HEADS_ON_AN_SM * FULL_HEAD // size, 1)
+        waves, rest = divmod(blocks, slots)
+        return waves * overlapped(alone, slots * each) + (rest > 0) * overlapped(alone, rest * each)
 
     def _scoring(self, scores: float, size: int) -> float:
         softmax = self.rates.softmax

@@ -87,16 +87,16 @@ class Walk:
         experts, hidden, costs = self.model.experts, self.model.hidden, self.costs
         if not (calls := experts.layers):
             return
-        busy, choices = round(experts.busy(self.tokens)), self.tokens * experts.chosen
+        busy, choices = experts.busy(self.tokens), self.tokens * experts.chosen
 
         def products(name: str, n: int, k: int) -> Operation:
             cost = costs.experts(busy, choices / busy, n, k, self.weights)
-            shape = f"{busy} of {round(choices / busy)}×{n}×{k}"
+            shape = f"{round(busy)} of {round(choices / busy)}×{n}×{k}"
             return self._row(name, calls, cost, shape, self.weights)
 
         router = costs.product(self.tokens, experts.count, hidden, costs.dtype)
         routing = router + costs.routing(self.tokens, experts.chosen, hidden)
-        yield self._row("Routing", calls, routing, f"to {count(busy, 'expert')}")
+        yield self._row("Routing", calls, routing, f"to {count(round(busy), 'expert')}")
         yield products("Experts up", 2 * experts.width, hidden)
         yield self._row("Experts activation", calls, self._activation(choices, experts.width))
         yield products("Experts down", hidden, experts.width)

@@ -73,9 +73,8 @@ def _inside(page):
         row.name: row.seconds * 1e3 for row in size_model("H100", MODEL, 16).decode.operations
     }
     page.says(
-        "each of the five products is {} of its forecast, and attention is {} faster",
-        [off(ms[name], forecast[name]) for name in PRODUCTS],
-        1 - ms["Attention"] / forecast["Attention"],
+        "each of the five products is {} of its forecast, and so is attention",
+        [off(ms[name], forecast[name]) for name in (*PRODUCTS, "Attention")],
     )
     products, whole = sum(ms[name] for name in PRODUCTS), sum(ms.values())
     page.says(
@@ -110,9 +109,8 @@ def _other_models(page):
         "half of the forecasts are {}, and the worst is out by {}", median(errors), max(errors)
     )
     _, size, worst = max(zip(errors, sizes, layers, strict=True), key=lambda each: each[0])
-    heads = size.batch * size.config.model.kv_heads
-    page.holds("That one is a decode step", worst["pass"] == "decode", worst)
-    page.says("has {} small heads in all…too few for {} SMs", heads, size.gpu.sms)
+    routed = worst["pass"] == "prefill" and size.config.model.experts.layers > 0
+    page.holds("That one is a prefill in a mixture of experts", routed, worst)
 
 
 def _without_a_graph(page):
