@@ -59,7 +59,8 @@ def _split(product: Product, sms: int, rung: WarpTile) -> Iterator[Rung]:
 
 def _tall(product: Product, sms: int) -> Iterator[Rung]:
     """Unswapped, the tallest tile is cut to C's columns as a swapped one is to its rows."""
-    if product.a.rows <= BANDED[0] // 2:  # half of the tile would be empty
+    half_empty = product.a.rows <= BANDED[0] // 2
+    if half_empty or product.a.dtype == "fp8":  # whose two sets of sums leave no room for bands
         return
     turned = _Swapping(product.T, sms, unit=8)
     for rung in turned.persistent(widths=BANDED[:1]):
