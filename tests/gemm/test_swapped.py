@@ -48,7 +48,7 @@ def test_no_part_of_k_is_empty():
 
 def test_a_tile_has_no_more_rows_than_it_needs():
     rungs = tailored(Product.plain(20, 4096, 4096, "fp16"), H100.sms, HOPPER)
-    assert max(rung.tile[1] for rung in rungs if rung.swapped) == 24
+    assert max(rung.tile[1] for rung in rungs) == 24
 
 
 @pytest.mark.parametrize(("shape", "swapped"), [((6656, 800), False), ((800, 6656), True)])

@@ -56,8 +56,9 @@ class Simulated(arrays.CuPy):
         def value(argument):
             if isinstance(argument, Pointer):
                 return self.bytes_at(addresses[argument.array])
-            if not isinstance(argument, Packed):
+            if isinstance(argument, int):
                 return argument
+            assert isinstance(argument, Packed)
             one = len(argument.values) == 1
             return argument.values[0] if one else struct.pack(argument.format, *argument.values)
 
