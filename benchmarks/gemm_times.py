@@ -40,18 +40,19 @@ def rivals(gpu, problem):
     return least, plans | {"best": plan(gpu, "best", problem.product)}
 
 
-def drawn(names, count, seed, large):
-    """Large products are slow to time, so only some are kept, or if `large`, they alone."""
+def drawn(names, count, seed, only_large):
+    """Large products are slow to time, so only some are kept, unless they are what is asked for."""
     for name in names:
         for number, problem in enumerate(suites.problems(name, count, seed)):
             work = prod(problem.shape) * problem.batch * (4 if problem.dtype == "fp32" else 1)
-            if work > LARGE if large else work <= LARGE or number % ONE_LARGE_IN == 0:
+            sampled = work <= LARGE or number % ONE_LARGE_IN == 0
+            if (work > LARGE) if only_large else sampled:
                 yield problem
 
 
-def prepare(names, count, seed, large):
+def prepare(names, count, seed, only_large):
     gpu = lab.device()
-    jobs = {problem: rivals(gpu, problem) for problem in drawn(names, count, seed, large)}
+    jobs = {problem: rivals(gpu, problem) for problem in drawn(names, count, seed, only_large)}
     compile_ahead(each for _, plans in jobs.values() for each in plans.values())
     return jobs
 

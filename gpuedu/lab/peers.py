@@ -12,6 +12,8 @@ from gpuedu.lab.apparatus import SEED
 from gpuedu.lab.racing import race
 from gpuedu.lab.recording import Row
 from gpuedu.lab.suites import spread
+from gpuedu.models.transformer.config import read
+from gpuedu.models.transformer.sources import PRESETS
 from gpuedu.ops.attention import attention
 from gpuedu.ops.rows import rms_norm, softmax
 
@@ -19,17 +21,14 @@ VALUES = 2**27  # in a matrix of rows: several times any L2 cache
 TOKENS, WIDTH = 16_384, 2048  # of attention's whole batch, and of all its heads
 EPS = 1e-6
 MOST_CACHED = 2**30  # values, in a decoding step's keys and values together
-
-# Query heads, key heads and their size: GPT-2, Llama 3.2 1B, Qwen2 0.5B, Llama 2 7B, Llama 3 8B and
-# 70B, and Qwen2 7B.
-HEADS = (
-    (12, 12, 64),
-    (32, 8, 64),
-    (14, 2, 64),
-    (32, 32, 128),
-    (32, 8, 128),
-    (64, 8, 128),
-    (28, 4, 128),
+DECODERS = (  # the presets whose heads it takes
+    "GPT-2",
+    "Llama-3.2-1B",
+    "Qwen2.5-0.5B",
+    "Llama-2-7B",
+    "Llama-3-8B",
+    "Llama-3-70B",
+    "Qwen2.5-7B",
 )
 
 Rivals = dict[str, Callable[[], object]]  # ours comes first
@@ -128,10 +127,10 @@ def _attending(random: Random) -> Attending:
 
 def _decoding(random: Random) -> Decoding:
     while True:
-        heads, key_heads, size = random.choice(HEADS)
+        model = read(PRESETS[random.choice(DECODERS)]).model
         batch, context = spread(random, 1, 256), _size(random, 256, 131_072)
-        if 2 * batch * key_heads * context * size <= MOST_CACHED:
-            return Decoding(batch, heads, key_heads, size, context)
+        if 2 * batch * model.kv_heads * context * model.head_size <= MOST_CACHED:
+            return Decoding(batch, model.heads, model.kv_heads, model.head_size, context)
 
 
 Problem = Rowwise | Attending | Decoding

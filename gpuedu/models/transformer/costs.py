@@ -69,10 +69,8 @@ class Costs:
         multiplying = work / (rates.experts_share * self._top_speed(dtype))
         # Where only some do, it takes longer, as if their blocks fell out of step and missed in L2.
         again = rates.experts_uneven * 4 * over * (1 - over) * groups * k * n * BYTES[dtype]
-        reading, power = (
-            self._reading(moved + again, rates.experts_bandwidth),
-            rates.experts_overlap,
-        )
+        reading = self._reading(moved + again, rates.experts_bandwidth)
+        power = rates.experts_overlap
         working = (multiplying**power + reading**power) ** (1 / power)
         cost = _started(rates.experts_start, working, 2 * m * n * k, moved)
         return cost + self._narrowing(m, n, k, dtype)

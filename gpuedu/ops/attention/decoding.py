@@ -2,7 +2,7 @@
 
 from gpuedu.cuda.kernel import Kernel, Launch, Plan, Pointer, starts_early
 from gpuedu.hardware import BYTES, GPU, WARP
-from gpuedu.models.rounding import ceil_div
+from gpuedu.models.rounding import ceil_div, power_of_two, round_up
 from gpuedu.ops.attention.heads import Heads, source
 
 OLDEST = 80  # for cp.async
@@ -21,19 +21,18 @@ def suits(gpu: GPU, work: Heads) -> bool:
 
 def plan(gpu: GPU, work: Heads) -> Plan:
     wanted = max(round(BLOCKS_ON_AN_SM * gpu.sm_count() / work.tiles(ROWS)), 1)
-    span = ceil_div(work.keys, wanted * KEYS) * KEYS
+    span = round_up(ceil_div(work.keys, wanted), KEYS)
     parts = ceil_div(work.keys, span)
     q, k, v, out, scratch = map(Pointer, range(5))
 
-    shared = (ROWS + 2 * KEYS) * work.size * BYTES[work.dtype]
-    kernel = _kernel(gpu, work, "flash_decoding", (WARP, 1), shared)
+    kernel = _kernel(gpu, work, "flash_decoding", (WARP, 1), work.tile_bytes(ROWS, KEYS))
     arguments = q, k, v, out, work.sizes, scratch if parts > 1 else out, span
     launch = Launch(kernel, (work.tiles(ROWS), parts, 1), arguments)
     if parts == 1:  # it stores the result itself
         return Plan((launch,))
 
     chunks, queries = work.size // CHUNK, work.tiles(1)
-    lanes = 1 << (ceil_div(parts, PARTS_FOR_A_LANE) - 1).bit_length()
+    lanes = power_of_two(ceil_div(parts, PARTS_FOR_A_LANE))
     block = min(max(lanes, WARP // chunks), WARP), chunks  # whole warps, since they shuffle
     arguments_to_join = scratch, out, work.sizes, parts
     join = Launch(_kernel(gpu, work, "join_parts", block), (queries, 1, 1), arguments_to_join)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from gpuedu.cuda import sources
 from gpuedu.cuda.kernel import Packed
+from gpuedu.hardware import BYTES
 from gpuedu.models.rounding import ceil_div
 
 FOLDER = Path(__file__).parent / "cuda"
@@ -34,6 +35,10 @@ class Heads:
     def tiles(self, rows: int) -> int:
         """Of so many queries each, in all the heads."""
         return self.batch * self.heads * ceil_div(self.queries, rows)
+
+    def tile_bytes(self, rows: int, keys: int) -> int:
+        """The `Tiles` of flash_tiles.cuh."""
+        return (rows + 2 * keys) * self.size * BYTES[self.dtype]
 
     def macros(self, rows: int, **others: object) -> tuple[tuple[str, object], ...]:
         return tuple({"HEAD": self.size, "CAUSAL": int(self.causal), "BM": rows, **others}.items())

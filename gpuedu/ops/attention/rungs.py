@@ -5,7 +5,7 @@ from dataclasses import replace
 from gpuedu.cuda.kernel import Kernel, Launch, Plan, Pointer
 from gpuedu.cuda.runtime import Unavailable
 from gpuedu.cuda.usage import Request, Work
-from gpuedu.hardware import BYTES, DTYPES, GPU
+from gpuedu.hardware import DTYPES, GPU
 from gpuedu.ops.attention import decoding, hopper
 from gpuedu.ops.attention.heads import LARGEST_COUNT, Heads, source
 
@@ -51,9 +51,8 @@ def plan(gpu: GPU, kernel: str, work: Heads) -> Plan:
         return _plan(name, work, WARPS, 0, NUMBER=work.dtype)
     per_warp = _queries_per_warp(gpu, work)
     rows, keys = per_warp * WARPS, KEYS[per_warp, work.size]
-    shared = (rows + 2 * keys) * work.size * BYTES[work.dtype]
     bf16 = int(work.dtype == "bf16")
-    return _plan(name, work, rows, shared, BN=keys, WM=per_warp, BF16=bf16)
+    return _plan(name, work, rows, work.tile_bytes(rows, keys), BN=keys, WM=per_warp, BF16=bf16)
 
 
 def _grouped(work: Heads) -> Heads:

@@ -11,7 +11,7 @@ from gpuedu.cuda.runtime import Unavailable
 from gpuedu.cuda.usage import Request, Work
 from gpuedu.hardware import BYTES, GPU
 from gpuedu.hardware.arguments import unknown
-from gpuedu.models.rounding import ceil_div
+from gpuedu.models.rounding import ceil_div, power_of_two
 
 FOLDER = Path(__file__).parent / "cuda"
 LONGEST_SIDE = 2_000_000_000  # the kernels count in ints, and step a block past the end
@@ -80,7 +80,7 @@ def _team(rows: Rows, largest: int = LARGEST_TEAM) -> int:
     SM with several rows can load one while it works on another."""
 
     def holding(chunks: int) -> int:
-        return 1 << (max(ceil_div(rows.chunks, chunks), SMALLEST_TEAM) - 1).bit_length()
+        return power_of_two(max(ceil_div(rows.chunks, chunks), SMALLEST_TEAM))
 
     return min(max(min(holding(USUAL_HELD), PLAIN_TEAM), holding(MOST_HELD)), largest)
 
